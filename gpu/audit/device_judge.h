@@ -39,6 +39,8 @@ struct DeviceRules {
   /// Positive and negative.
   std::array<Side, 2> sides;
   bool has_special_cases;
+  /// `error_cap` for the mode and the limit.
+  std::int32_t cap = 0;
 };
 
 struct Undecided {

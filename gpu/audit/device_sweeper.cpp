@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "fpmath/utils/audit/simd_judge.h"
 #include "fpmath/utils/support/parallel.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
 
@@ -39,11 +40,14 @@ class DeviceSweeper final : public Sweeper {
     std::vector<Tally> tallies(pieces.size() * modes);
     for (std::size_t first = 0; first < pieces.size(); first += device_.pieces_at_once) {
       pieces_ = pieces.subspan(first, std::min(device_.pieces_at_once, pieces.size() - first));
-      const std::vector<DeviceTask> tasks = cut_into_tasks();
+      std::vector<DeviceTask> tasks;
       for (std::size_t mode = 0; mode < modes; ++mode) {
         rules_.mode = trial_.effective(trial_.modes[mode]);
-        tallies_.assign(pieces_.size(), {});
+        rules_.cap = error_cap(rules_.mode.rounding, rules_.limit);
         start_subject(mode);
+        // The subject runs meanwhile.
+        if (mode == 0) tasks = cut_into_tasks();
+        tallies_.assign(pieces_.size(), {});
         judge(tasks);
         for (std::size_t i = 0; i < pieces_.size(); ++i)
           tallies[(first + i) * modes + mode] = widen(tallies_[i]);

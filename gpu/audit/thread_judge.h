@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fpmath/gpu/audit/device_judge.h"
+#include "fpmath/gpu/audit/usual_results.h"
 #include "fpmath/utils/audit/sweep.h"
 
 namespace fpmath {
@@ -75,6 +76,7 @@ template <typename Leave>
   unsigned unusual = may_count ? 0 : 1;
   if (may_count) {
     const bool any_nan = usual.is_nan();
+    FPMATH_UNROLL_ON_DEVICE(16)
     for (unsigned i = thread; i < task.count; i += threads) {
       const FPBits<float> result(results[task.result + i]);
       unusual |= any_nan ? unsigned{!result.is_nan()} : result.bits() ^ usual.bits();
@@ -85,6 +87,9 @@ template <typename Leave>
     first_usual = {task.first + thread, FPBits<float>(results[task.result + thread]).bits()};
   }
 
+  const UsualResults quick(task, block, rules);
+  if (quick.applies()) unusual = quick.judge(results, thread, threads, tally) ? 0 : 1;
+
   RunningMeasures measures;
   for (unsigned i = thread; unusual != 0 && i < task.count; i += threads) {
     const std::uint32_t input = task.first + i;
@@ -93,7 +98,11 @@ template <typename Leave>
       if (usual_count++ == 0) first_usual = {input, result.bits()};
       continue;
     }
-    if (!constant) reference = reference_of<float>(block.stand_in(input));
+    if (!constant) {
+      const double stand_in = block.stand_in(input);
+      if (quick.applies() && quick.compare(input, result, stand_in).is_usual) continue;
+      reference = reference_of<float>(stand_in);
+    }
     Verdict verdict{.breach = Breach::unsure};
     if (certified && block.decides(reference)) {
       verdict = verdict_of(result, reference, stand_in_tolerance, rules.mode, rules.limit,

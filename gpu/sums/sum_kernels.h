@@ -206,7 +206,7 @@ __global__ void __launch_bounds__(block_threads)
     bool misfits = any_lane(!own.range().contains(keys.range()));
     if (misfits && --groups_to_wait < 0) {
       misfits = !own.follow(wave_broadcast(wave_reduce(keys, Keys{})).range(), digits);
-      groups_to_wait = misfits ? 7 : 0;
+      groups_to_wait = misfits ? 15 : 0;
     }
 
     if (!keys.are_ordinary()) {
@@ -242,6 +242,8 @@ __global__ void __launch_bounds__(block_threads)
   static_assert(max_values_per_thread <= 1 << (53 - 24 - binades));
   __shared__ double totals[bins][block_threads];
   for (auto& bin : totals) bin[threadIdx.x] = 0;
+  __shared__ int digits[digit_count];
+  if (threadIdx.x < digit_count) digits[threadIdx.x] = 0;
 
   std::uint32_t unlike_plus_zero = 0;
   std::uint32_t unlike_minus_zero = 0;
@@ -270,9 +272,12 @@ __global__ void __launch_bounds__(block_threads)
     }
     units = wave_reduce(units, [](std::int64_t a, std::int64_t b) { return a + b; });
     if (wave_lane() != 0 || units == 0) continue;
-    for_each_digit<5>(units, unit, [&](int index, int value) {
-      if (value != 0) atomicAdd(&words[index], static_cast<Word>(std::int64_t{value}));
-    });
+    for_each_digit<5>(units, unit, [&](int index, int value) { atomicAdd(&digits[index], value); });
+  }
+  // Atomics in global memory are quick only where a wave makes them together.
+  __syncthreads();
+  if (threadIdx.x < digit_count && digits[threadIdx.x] != 0) {
+    atomicAdd(&words[threadIdx.x], static_cast<Word>(std::int64_t{digits[threadIdx.x]}));
   }
   publish_kinds(kinds, words);
 }

@@ -333,10 +333,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace fpmath {
-namespace {
 
-/// The largest error that surely meets the limit, and that the histogram's edges reach.
-std::int32_t cap_of(Rounding rounding, const Limit& limit) {
+std::int32_t error_cap(Rounding rounding, const Limit& limit) {
   // The correct result is less than one step from the exact value, or half a step to nearest.
   const double slack = rounding == Rounding::nearest ? 0.5 : 0;
   double most = limit.metric == Metric::steps ? std::floor(limit.max_ulp) + slack : limit.max_ulp;
@@ -349,8 +347,6 @@ std::int32_t cap_of(Rounding rounding, const Limit& limit) {
   if (std::floor(2 * most) != 2 * most) most -= 2 * stand_in_tolerance;
   return static_cast<std::int32_t>(std::floor(most * 0x1p24));
 }
-
-}  // namespace
 
 HWY_EXPORT(same);
 HWY_EXPORT(split);
@@ -365,7 +361,7 @@ void split_stand_ins(const double* stand_ins, double margin, StandIns& piece) {
 }
 
 SimdJudge::SimdJudge(Rounding rounding, const Limit& limit)
-    : state_{rounding, cap_of(rounding, limit), limit.correctly_rounded} {}
+    : state_{rounding, error_cap(rounding, limit), limit.correctly_rounded} {}
 
 std::optional<std::span<const std::uint16_t>> SimdJudge::judge(const StandIns& piece,
                                                                const float* results,

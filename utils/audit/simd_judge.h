@@ -31,6 +31,10 @@ struct StandIns : Piece {
   std::int32_t most;
 };
 
+/// The largest error that surely meets the limit, and that the histogram's edges reach, in units of
+/// 2^-24 ULP.
+[[nodiscard]] std::int32_t error_cap(Rounding rounding, const Limit& limit);
+
 /// Fills `piece`, whose `first` and `count` are set. `margin` is their block's.
 void split_stand_ins(const double* stand_ins, double margin, StandIns& piece);
 
