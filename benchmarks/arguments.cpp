@@ -48,13 +48,8 @@ Columns Workload::draw(const Operation& operation, std::size_t count) const {
   return {operation.signature, inputs};
 }
 
-std::vector<Workload> workloads_of(const PlannedAudit& plan) {
-  const AuditRequest& request = plan.request;
-  const Operation& operation = plan.subject->operation();
+std::vector<Workload> named_workloads(const Operation& operation) {
   std::vector<Workload> workloads;
-  if (!request.ranges.empty()) workloads.push_back({name_of(request.ranges), request.ranges, {}});
-  if (!request.list.empty()) workloads.push_back({request.list_name, {}, request.list});
-  if (!workloads.empty()) return workloads;
   for (const Range& range : named_ranges(operation)) {
     Ranges ranges;
     for (int k = 0; k < operation.arity(); ++k) {
@@ -64,6 +59,14 @@ std::vector<Workload> workloads_of(const PlannedAudit& plan) {
     workloads.push_back({name_of(ranges), ranges, {}});
   }
   return workloads;
+}
+
+std::vector<Workload> workloads_of(const PlannedAudit& plan) {
+  const AuditRequest& request = plan.request;
+  std::vector<Workload> workloads;
+  if (!request.ranges.empty()) workloads.push_back({name_of(request.ranges), request.ranges, {}});
+  if (!request.list.empty()) workloads.push_back({request.list_name, {}, request.list});
+  return workloads.empty() ? named_workloads(plan.subject->operation()) : workloads;
 }
 
 std::string function_row_name(std::string_view family, const Subject& subject,

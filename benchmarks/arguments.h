@@ -34,6 +34,9 @@ struct Workload {
   [[nodiscard]] Columns draw(const Operation& operation, std::size_t count) const;
 };
 
+/// One for each named range. Each argument has its own type's range of that name.
+[[nodiscard]] std::vector<Workload> named_workloads(const Operation& operation);
+
 /// The ranges and the hard cases that were asked for, or else each named range.
 [[nodiscard]] std::vector<Workload> workloads_of(const PlannedAudit& plan);
 

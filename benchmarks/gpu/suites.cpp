@@ -160,16 +160,11 @@ GpuSuite suite_of(GpuPlatform platform, const Operation& operation,
 
   const auto upstream = upstream_benchmarks();
   const auto same = std::ranges::find(upstream, operation.name(), &UpstreamBenchmark::function);
-  if (!workloads.empty()) {
-    for (const Workload& workload : workloads)
-      suite.ranges.push_back(timed_range(operation, workload));
-  } else if (same != upstream.end()) {
+  if (workloads.empty() && same != upstream.end()) {
     suite.ranges = timed_ranges(operation, same->ranges);
   } else {
-    for (const Range& range : named_ranges(operation)) {
-      suite.ranges.push_back(
-          timed_range(operation, {range.name, Ranges(operation.arity(), range), {}}));
-    }
+    for (const Workload& workload : workloads.empty() ? named_workloads(operation) : workloads)
+      suite.ranges.push_back(timed_range(operation, workload));
   }
   return suite;
 }

@@ -1,6 +1,7 @@
 #include "fpmath/gpu/subject/gpu_library.h"
 
 #include <algorithm>
+#include <regex>
 
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/gpu_subject.h"
@@ -35,7 +36,8 @@ class GpuLibrary final : public Library {
     const auto& returned = operation.signature.returned();
     std::string_view type = returned ? device_type(GpuPlatform::cuda, returned->type).name : "void";
     type.remove_prefix(type.rfind('_') + 1);
-    return text_.find(fmt::format("{} {}(", type, symbol_for(operation))) != std::string::npos;
+    return std::regex_search(
+        text_, std::regex(fmt::format(R"({}\s+{}\s*\()", type, symbol_for(operation))));
   }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {

@@ -73,6 +73,16 @@ TEST(GpuSuites, NameEachLibraryAndRangeApart) {
       names_in({suite_of(GpuPlatform::hip, sinh, {&hip, 1}, {}, true)}).contains("AmdFtzSinhCore"));
 }
 
+TEST(GpuSuites, DrawAnIntegerFromItsOwnRange) {
+  const Operation ldexp = find_operation("ldexpf");
+  const GpuContender cuda{"cuda", vendors(GpuPlatform::cuda, "ldexpf")};
+  const GpuSuite suite = suite_of(GpuPlatform::cuda, ldexp, {&cuda, 1}, {}, false);
+  const auto core = std::ranges::find(suite.ranges, "Core", &TimedRange::name);
+  ASSERT_NE(core, suite.ranges.end());
+  const Workload wanted{"", {parse_range(ldexp, "core", 0), parse_range(ldexp, "core", 1)}, {}};
+  EXPECT_TRUE(core->pool.get() == draw_pool(ldexp, wanted));
+}
+
 TEST(GpuPool, HasAColumnOfWordsForEachArgument) {
   const Operation pow = find_operation("powf");
   const std::vector<std::byte> bytes =

@@ -1,8 +1,11 @@
+#include <fstream>
+
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/kernel_compiler.h"
 #include "fpmath/tests/utils/audit/subjects.h"
 #include "fpmath/tools/libraries.h"
 #include "fpmath/utils/inputs/line.h"
+#include "fpmath/utils/support/process.h"
 
 namespace fpmath {
 namespace {
@@ -74,6 +77,21 @@ TEST_P(DeviceSubjects, PassEveryArgumentAndResult) {
       }
     }
   }
+}
+
+TEST_P(DeviceSubjects, AreFoundInAFileHoweverItIsSpaced) {
+  if (const auto absence = why_no_gpu(GetParam())) GTEST_SKIP() << *absence;
+  const TemporaryDirectory folder;
+  const std::string path = folder / (GetParam() == GpuPlatform::cuda ? "mine.cu" : "mine.hip");
+  std::ofstream(path) << "__device__ float\r\nexpf (float x) { return x + 1; }\n"
+                         "__device__ float logf(float x) { return sinf(x); }\n";
+  const auto library = open_library_here(path);
+  EXPECT_TRUE(library->has(find_operation("expf")));
+  EXPECT_TRUE(library->has(find_operation("logf")));
+  EXPECT_FALSE(library->has(find_operation("sinf")));
+  EXPECT_EQ(library->subject(find_operation("expf"))->call_one({FPBits(2.0F).bits()}, {}),
+            FPBits(3.0F).bits());
+  EXPECT_THROW((void)library->subject(find_operation("cosf")), Error);
 }
 
 TEST_P(DeviceSubjects, AreJudgedOnTheDeviceAsOnTheHost) {
