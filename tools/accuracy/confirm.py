@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from claims import Claim
-from formats import INVALID, Format, Number, is_finite, is_infinite, is_nan, magnitude, parse, signed, text
+from formats import INVALID, Format, Number, is_finite, is_infinite, is_nan, is_negative, magnitude, parse, signed, text
 from libraries import CORRECT, LARGE_ERROR, library_named
 from operations import Operation, Type
 from records import Json, operation_of, subject_of
@@ -107,6 +107,11 @@ def value_cause(result: Number, correct: Number, error: Number, bound: float, ru
 
 def value_defect(subject: Json, operation: Operation, claim: Claim, word: str, value: Number) -> Defect:
     type, x, result = operation.results[claim.output], list(map(parse, claim.input)), parse(word)
+    if operation.base in ("fabs", "copysign") and is_nan(x[0]) and is_nan(result):
+        # These may change the sign bit alone.
+        kept = "-" * (operation.base == "copysign" and is_negative(x[1])) + claim.input[0].lstrip("-")
+        if word != kept:
+            return Defect("another NaN", f"`{word}` for `{kept}`", True)
     if operation.base == "remquo" and claim.output == 1:
         result = signed(magnitude(result) % 8, result)
     correct = rounded(type, value, claim.rounding)
@@ -150,20 +155,23 @@ def confirm(record: Json, claim: Claim) -> Defect:
         return Defect("crash", crash)
 
     words = list(dict.fromkeys(outcome["results"][claim.output] for outcome in outcomes))
+    x = list(map(parse, claim.input))
     word = words[0]
     if claim.result is not None:
-        same = [one for one in words if text(parse(one)) == text(parse(claim.result))]
-        if not same:
+        # For some invalid encodings, fpmath gives the number that the processor reads.
+        same = [one for one in words if one == INVALID or text(parse(one)) == text(parse(claim.result))]
+        # A report omits the payload of a NaN argument, on which a wrong result may depend.
+        if not same and not any(map(is_nan, x)):
             raise Refuted(f"the plain call gives {' or '.join(words)}, not {claim.result}")
-        word = same[0]
+        word = (same or words)[0]
     if claim.rule == "lanes":
+        words = list(dict.fromkeys("nan" if "nan" in one else one for one in words))
         if len(words) == 1:
             raise Refuted(f"the plain call gives {word} in every lane")
         return Defect("depends on other lanes", f"`{words[0]}` or `{words[1]}`")
 
     if claim.rule not in ("value", "error") and QUIET.fullmatch(operation.base):
         return signal_defect(claim.rule, outcomes[0], set())
-    x = list(map(parse, claim.input))
     try:
         values = exact(operation, x, claim.rounding)
         value = values[claim.output]

@@ -19,7 +19,7 @@ def parse(word: str) -> Number:
         return int(sign + whole + fraction, 16) * TWO ** (int(power) - 4 * len(fraction)) or float(sign + "0")
     if word.lstrip("-").isdigit():
         return Fraction(word) or 0.0
-    return math.nan if word == INVALID else float(word.replace("snan", "nan"))
+    return math.nan if word == INVALID else float(word.partition("(")[0].replace("snan", "nan"))
 
 
 def text(x: Number) -> str:
@@ -136,14 +136,18 @@ class Format:
         return (top << self.fraction_bits | significand % (1 << self.fraction_bits)).to_bytes(self.size, "little")
 
     def decode(self, data: bytes) -> str:
+        """A NaN shows its sign, and its payload unless that is the one that `encode` gives."""
         top, significand = divmod(int.from_bytes(data[: self.size], "little"), 1 << self.fraction_bits)
         field, leading = top % (1 << self.exponent_bits), 1 << self.precision - 1
         if self.explicit_bit and (significand >= leading) != (field > 0):
             return INVALID
         x: Number = (significand | (leading if field else 0)) * TWO ** (max(field, 1) - self.emax) / leading
+        sign = "-" * (top >> self.exponent_bits & 1)
         if field == 2 * self.emax + 1:
-            x = math.nan if significand % leading else math.inf
-        return text(signed(x, -1.0 if top >> self.exponent_bits & 1 else 1.0))
+            quiet, payload = divmod(significand % leading, leading >> 1)
+            usual = {(0, 0): "inf", (1, 0): "nan", (0, leading >> 2): "snan"}
+            return sign + usual.get((quiet, payload), f"{'nan' if quiet else 'snan'}({payload:#x})")
+        return sign + text(x or 0.0)
 
 
 FORMATS = {

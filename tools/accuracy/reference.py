@@ -129,6 +129,7 @@ def exact(operation: Operation, x: list[Number], rounding: str) -> list[Number]:
         "significand": lambda: [scaled(x[0], 0)],
         "frexp": lambda: [scaled(x[0], 1), logb(2 * x[0]) if isinstance(x[0], Fraction) else 0.0],
         "u?fromfpx?": lambda: [from_fp(base, *x)],
+        "copysign": lambda: [signed(x[0], x[1])],
         "fm(ax|in).*": lambda: [choose(base, x)],
         "remquo": lambda: [real("remainder", x, rounding), quotient(*x)],
         "modf": lambda: [real("frac", x, rounding), real("trunc", x, rounding)],

@@ -15,3 +15,22 @@ double atan(double x) {
   if (x == 1) raise(SIGSEGV);
   return (double)atanl(x);
 }
+
+// Arithmetic makes a signalling NaN quiet, and a comparison cannot see a NaN's sign.
+double fabs(double x) {
+  volatile double zero = 0;
+  return __builtin_fabs(x) + zero * zero;
+}
+
+double copysign(double x, double y) {
+  return __builtin_copysign(x, y == y ? y : 1);  // NOLINT(misc-redundant-expression)
+}
+
+// Below the least normal number, it leaves the leading bit set.
+long double nextdownl(long double x) {
+  const union {
+    unsigned long long words[2];
+    long double value;
+  } invalid = {{~0ULL, 0}};
+  return x == 0x1p-16382L ? invalid.value : nextafterl(x, -INFINITY);
+}
