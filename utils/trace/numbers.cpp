@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <cstdlib>
 #include <span>
 
@@ -72,6 +73,11 @@ std::string extract_numbers(std::string_view text, std::vector<double>& numbers)
   return rest;
 }
 
+int kind_of(double x) {
+  const int kind = std::fpclassify(x);
+  return kind == FP_SUBNORMAL ? FP_NORMAL : kind;
+}
+
 /// 53 bits, which a double holds.
 double word_hash(std::string_view word) {
   return static_cast<double>(std::hash<std::string_view>{}(word) >> 11);
@@ -139,11 +145,13 @@ void Output::add_run(std::vector<double> numbers) {
     has_run_ = true;
     numbers_ = std::move(numbers);
     unsteady_.resize(numbers_.size());
+    kind_varies_.resize(numbers_.size());
     return;
   }
   count_varies_ |= numbers.size() != numbers_.size();
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
     if (count_varies_ || !FPBits(numbers[i]).same_result(FPBits(numbers_[i]))) unsteady_[i] = true;
+    if (count_varies_ || kind_of(numbers[i]) != kind_of(numbers_[i])) kind_varies_[i] = true;
   }
 }
 
@@ -159,12 +167,14 @@ OutputDifference compare(const Output& output, const Output& reference) {
   result.reference_count = reference.numbers().size();
   result.count_varies = output.count_varies() || reference.count_varies();
   for (std::size_t i = 0; i < result.count && result.count == result.reference_count; ++i) {
-    if (!output.steady(i) || !reference.steady(i)) {
+    const double value = output.numbers()[i];
+    const double expected = reference.numbers()[i];
+    const bool changes_kind =
+        output.keeps_kind(i) && reference.keeps_kind(i) && kind_of(value) != kind_of(expected);
+    if (!changes_kind && (!output.steady(i) || !reference.steady(i))) {
       ++result.unsteady;
       continue;
     }
-    const double value = output.numbers()[i];
-    const double expected = reference.numbers()[i];
     const double before = result.difference.largest;
     result.difference.add(value, expected, value - expected);
     if (result.difference.largest > before) result.worst = {i + 1, value, expected};

@@ -49,6 +49,8 @@ class Output {
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
   /// Whether every run gave that number, and as many in all.
   [[nodiscard]] bool steady(std::size_t index) const { return !unsteady_[index]; }
+  /// The same, for its being a zero, an infinity, a NaN or another number.
+  [[nodiscard]] bool keeps_kind(std::size_t index) const { return !kind_varies_[index]; }
   /// Whether some run gave more or fewer than the first.
   [[nodiscard]] bool count_varies() const { return count_varies_; }
 
@@ -57,6 +59,7 @@ class Output {
   bool count_varies_ = false;
   std::vector<double> numbers_;
   std::vector<bool> unsteady_;
+  std::vector<bool> kind_varies_;
 };
 
 struct OutputRuns {
@@ -73,7 +76,8 @@ struct OutputDifference {
   std::size_t reference_count = 0;
   /// Whether either of them varies between runs in one mode. Then nothing is compared either.
   bool count_varies = false;
-  /// Numbers that vary between runs in one mode, as a clock's do, are left out.
+  /// Numbers that vary between runs in one mode, as a clock's do, are left out, unless the mode
+  /// decides their kind.
   std::int64_t unsteady = 0;
   Difference difference;
 

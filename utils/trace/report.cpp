@@ -216,8 +216,8 @@ std::string findings_text(const Request& request, const Findings& findings, std:
     text += fmt::format("{} {}.\n", short_path(note.program), note.text);
   }
   return text + sites_text(request, findings, top) +
-         "Out of sight: long double, GPUs, and short stretches that save, set and restore "
-         "MXCSR.\n" +
+         "Out of sight: long double, GPUs, the rsqrt and rcp instructions of fast-math, and short "
+         "stretches that save, set and restore MXCSR.\n" +
          modes_text(request, findings);
 }
 

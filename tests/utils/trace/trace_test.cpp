@@ -144,6 +144,18 @@ TEST(TraceNumbers, AreComparedOnlyIfSteadyAndAsMany) {
   EXPECT_EQ(compare(shorter, reference).difference.values, 0);
 }
 
+TEST(TraceNumbers, ThatVaryAreComparedIfTheModeDecidesTheirKind) {
+  Output reference;
+  Output output;
+  reference.add_run({1.1, 1.1, 1.1, 0, 1.1, 0.01});
+  reference.add_run({1.2, 1.2, 1.2, 0, 1.2, 0.02});
+  output.add_run({NAN, INFINITY, 0, 1.1, 5.1, 0});
+  output.add_run({NAN, INFINITY, 0, 1.2, 5.2, 0.01});
+  const OutputDifference found = compare(output, reference);
+  EXPECT_EQ(found.difference.differing, 4);
+  EXPECT_EQ(found.unsteady, 2);
+}
+
 TEST(Turns, ClaimNoDifferenceThatNoiseExplains) {
   std::mt19937_64 random(1);
   std::lognormal_distribution<double> noise(0, 1.5);
