@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "fpmath/benchmarks/arguments.h"
@@ -24,9 +25,12 @@ std::string escaped(std::string_view text) {
   return results::markdown_text(results::printable(text));
 }
 
+/// What the tables cannot show, a line each.
+using Notes = std::set<std::string>;
+
 /// One row for each mode.
-std::vector<Row> audit_workload(const PlannedAudit& planned, const Workload& workload,
-                                int threads) {
+std::vector<Row> audit_workload(const PlannedAudit& planned, const Workload& workload, int threads,
+                                Notes& notes) {
   AuditRequest request = planned.request;
   request.ranges = workload.ranges;
   request.list_only = !workload.cases.empty();
@@ -41,6 +45,10 @@ std::vector<Row> audit_workload(const PlannedAudit& planned, const Workload& wor
     trial.modes.assign(std::exchange(first, end), end);
     const Audit audit = run_audit(trial, request, {threads});
     if (audit.failure) throw SubjectCrash(*planned.subject, *audit.failure);
+    if (!audit.warning.empty()) {
+      notes.insert(fmt::format("{} of {}: {}", audit.operation.label(), audit.subject.library,
+                               audit.warning));
+    }
     rows.insert(rows.end(), audit.rows.begin(), audit.rows.end());
   }
   return rows;
@@ -97,7 +105,7 @@ class Timings {
 
 /// Adds one function's lines to the table of each later library.
 void add_lines(const Rivals& rivals, const Timings& timings, int threads,
-               std::map<std::string, std::string>& tables) {
+               std::map<std::string, std::string>& tables, Notes& notes) {
   const PlannedAudit& first = *rivals.front();
   for (const Workload& workload : workloads_of(first)) {
     std::vector<Row> before;
@@ -108,8 +116,8 @@ void add_lines(const Rivals& rivals, const Timings& timings, int threads,
           return timings.cell(function_row_name(family, *rival->subject, workload, mode));
         };
         if (cell("throughput").empty() && cell("latency").empty()) continue;
-        if (before.empty()) before = audit_workload(first, workload, threads);
-        if (after.empty()) after = audit_workload(*rival, workload, threads);
+        if (before.empty()) before = audit_workload(first, workload, threads, notes);
+        if (after.empty()) after = audit_workload(*rival, workload, threads, notes);
         const auto in_mode = [&](const std::vector<Row>& rows) -> const Row& {
           return *std::ranges::find(rows, mode, &Row::mode);
         };
@@ -125,12 +133,25 @@ void add_lines(const Rivals& rivals, const Timings& timings, int threads,
   }
 }
 
+void note_absences(const Plan& plan, const Rivals& rivals, Notes& notes) {
+  const auto library_of = [](const PlannedAudit* one) { return one->subject->info().library; };
+  for (const PlannedAudit& other : plan.audits) {
+    if (std::ranges::count(rivals, library_of(&other), library_of) > 0) continue;
+    notes.insert(fmt::format("{} lacks {}", library_of(&other),
+                             rivals.front()->subject->operation().name()));
+  }
+}
+
 }  // namespace
 
 std::string change_table(const Plan& plan, const std::vector<TimedRun>& runs, int threads) {
   const Timings timings(runs);
   std::map<std::string, std::string> tables;
-  for (const Rivals& rivals : rivals_in(plan)) add_lines(rivals, timings, threads, tables);
+  Notes notes;
+  for (const Rivals& rivals : rivals_in(plan)) {
+    add_lines(rivals, timings, threads, tables, notes);
+    note_absences(plan, rivals, notes);
+  }
   std::string text;
   for (const auto& [title, lines] : tables) {
     text += fmt::format(
@@ -138,6 +159,8 @@ std::string change_table(const Plan& plan, const std::vector<TimedRun>& runs, in
         "input | Latency, ns |\n|---|---|---|---|---|---|---|---|\n{}\n",
         title, lines);
   }
+  for (const std::string& note : notes) text += fmt::format("- {}\n", escaped(note));
+  if (!notes.empty()) text += '\n';
   return text +
          fmt::format(
              "Timed in turns on {}. A ratio is the time after over the time before, with its "
