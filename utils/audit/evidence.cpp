@@ -65,6 +65,15 @@ std::string inputs_words(const Audit& audit, const Row& row) {
   return whole ? "proved for " + judged : fmt::format("no fault among {}; not a proof", judged);
 }
 
+/// Whether there are inputs for which every result is right.
+bool has_open_results(const Operation& operation) {
+  const Function& function = *operation.function;
+  const bool may_lack_a_value = function.match == Match::equal || function.match == Match::low_bits;
+  return (operation.result_type().is_integer() && may_lack_a_value) ||
+         std::ranges::any_of(function.special_cases,
+                             [](const SpecialCase& one) { return one.ruling.any_result; });
+}
+
 }  // namespace
 
 std::string rests_on(const Audit& audit, const Row& row) {
@@ -87,6 +96,7 @@ std::vector<std::string> not_checked(const Audit& audit) {
   if (audit.limit.restricted) open.emplace_back("errors where the limit does not apply");
   if (std::ranges::count(audit.rows, "all", &Row::range) == 0) open.emplace_back("other inputs");
   if (!audit.excluded.empty()) open.push_back("inputs where " + audit.excluded);
+  if (has_open_results(audit.operation)) open.emplace_back("results that C leaves open");
   if (lacks(all_roundings, &Mode::rounding)) open.emplace_back("other rounding modes");
   if (lacks(all_denormals, &Mode::denormals)) open.emplace_back("other denormal modes");
   if (audit.lanes > 1) open.emplace_back("each input in other lanes");

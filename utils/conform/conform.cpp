@@ -7,6 +7,7 @@
 #include <set>
 
 #include "fpmath/utils/conform/lanes.h"
+#include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/oracle/function.h"
 #include "fpmath/utils/support/parallel.h"
@@ -17,6 +18,15 @@ namespace {
 /// A lone call is slow. Past this many inputs, each has its side effects seen in the first mode
 /// and the last only. A call that sets the mode changes one of them.
 constexpr std::size_t most_observed_in_every_mode = 768;
+
+/// With an integer argument, the edge cases are only special values, which show no double rounding.
+std::vector<Input> inputs_for(const Operation& operation) {
+  std::vector<Input> inputs = edge_cases(operation);
+  const bool has_integer = std::ranges::any_of(operation.signature.arguments(), &Type::is_integer);
+  if (operation.function->is_exact() && has_integer)
+    std::ranges::copy(aimed_inputs(operation, 1024, 0), std::back_inserter(inputs));
+  return inputs;
+}
 
 /// What a call did for each input, in a vector or an array of its own.
 std::vector<Observation> observe_each(const Subject& subject, std::span<const Input> inputs,
@@ -56,7 +66,7 @@ class FunctionCheck {
       : subject_(subject),
         operation_(subject.operation()),
         reports_(reports),
-        inputs_(edge_cases(operation_)),
+        inputs_(inputs_for(operation_)),
         policy_(operation_, subject.lanes() > 1) {}
 
   void run(const ConformOptions& options) {

@@ -11,6 +11,10 @@ double round_by_floor(double x) { return copysign(floor(fabs(x) + 0.5), x); }
 // The last two steps both round a subnormal result.
 double ldexp_twice(double x, int n) { return n < -1 ? ldexp(ldexp(x, n + 1), -1) : ldexp(x, n); }
 
+double ldexp_by_two_products(double x, int n) {
+  return n < -1022 && n >= -2044 ? x * 0x1p-1022 * ldexp(1, n + 1022) : ldexp(x, n);
+}
+
 void sincos_bad_cos(double x, double* sine, double* cosine) {
   *sine = sin(x);
   *cosine = copysign(sqrt(1 - *sine * *sine), cos(x));
