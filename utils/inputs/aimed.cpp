@@ -27,7 +27,7 @@ class Aimer {
   Input related_arguments() {
     Input input{};
     // The argument that the others are related to, and the product of the numbers so far.
-    Real first = number(chance(2) ? between(-3, 3) : notable_exponent(), bits_of(0));
+    Real first = any_number(0);
     Real product(precision, 1);
     bool is_first = true;
     for (int i = 0; i < operation_.arity(); ++i) {
@@ -76,6 +76,9 @@ class Aimer {
   bool chance(std::uint64_t one_in) { return random_.up_to(one_in - 1) == 0; }
   int between(int low, int high) { return low + static_cast<int>(random_.up_to(high - low)); }
 
+  /// No expression makes two draws in an order that the compiler may choose.
+  int moved(int from, int low, int high) { return from + between(low, high); }
+
   /// How many bits a significand gets. Short ones make exact results and ties.
   int bits_of(int argument) {
     const int all = lines_[argument].info().precision;
@@ -89,10 +92,10 @@ class Aimer {
     const int p = result_.precision;
     switch (random_.up_to(6)) {
       case 0: return between(-p - 2, p + 2);
-      case 1: return between(0, 3) * 32 + between(-2, 0);
+      case 1: return moved(between(0, 3) * 32, -2, 0);
       case 2: return between(result_.emin - p - 1, result_.emin + 1);
       case 3: return between(result_.emax - 2, result_.emax + 1);
-      case 4: return (chance(2) ? result_.emax : result_.emin) / 2 + between(-p / 2, 2);
+      case 4: return moved((chance(2) ? result_.emax : result_.emin) / 2, -p / 2, 2);
       case 5: return between(2, bit_width(result_.emax));
       default: return between(result_.emin, result_.emax);
     }
@@ -108,17 +111,28 @@ class Aimer {
     return x;
   }
 
+  Real any_number(int argument) {
+    const int bits = bits_of(argument);
+    return number(chance(2) ? between(-3, 3) : notable_exponent(), bits);
+  }
+
+  /// Its exponent is that of `x` plus `low` to `high`.
+  Real number_beside(const Real& x, int argument, int low, int high) {
+    const int bits = bits_of(argument);
+    return number(moved(exponent_of(x), low, high), bits);
+  }
+
   static int exponent_of(const Real& x) {
     return mpfr_regular_p(x.get()) ? static_cast<int>(mpfr_get_exp(x.get())) - 1 : 0;
   }
 
   Real partner(int argument, const Real& first, const Real& product) {
     const int p = lines_[argument].info().precision;
-    Real x = number(chance(2) ? between(-3, 3) : notable_exponent(), bits_of(argument));
+    Real x = any_number(argument);
     switch (random_.up_to(7)) {
       case 0: mpfr_setsign(x.get(), product.get(), chance(2), MPFR_RNDN); break;
-      case 1: return number(exponent_of(product) + between(-2, 2), bits_of(argument));
-      case 2: return number(exponent_of(product) + between(-2 * p - 4, p + 2), bits_of(argument));
+      case 1: return number_beside(product, argument, -2, 2);
+      case 2: return number_beside(product, argument, -2 * p - 4, p + 2);
       case 3: return number(exponent_of(product) + result_.precision, bits_of(argument));
       case 4: mpfr_div(x, x, product, MPFR_RNDN); break;
       case 5: mpfr_div(x, product, x, MPFR_RNDN); break;
