@@ -34,10 +34,18 @@ fpmath_add_library(subject
   symbol_forms.cpp
   symbol_library.cpp
   toolchain.cpp
+  vector_abi_16.cpp
   vector_call.cpp
   vector_isa.cpp
   worker.cpp
 )
+# In a unity build, the definitions must stay away from the callers of the other widths.
+set_source_files_properties(vector_abi_16.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_sources(fpmath_subject PRIVATE vector_abi_32.cpp vector_abi_64.cpp)
+  set_source_files_properties(vector_abi_32.cpp PROPERTIES COMPILE_OPTIONS -mavx)
+  set_source_files_properties(vector_abi_64.cpp PROPERTIES COMPILE_OPTIONS -mavx512f)
+endif()
 target_link_libraries(fpmath_subject PUBLIC fpmath::oracle PRIVATE Dw::Dw ${CMAKE_DL_LIBS})
 target_compile_definitions(fpmath_subject PRIVATE
   FPMATH_VERSION="${PROJECT_VERSION}" FPMATH_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")

@@ -9,6 +9,7 @@
 #include "fpmath/utils/subject/array_call.h"
 #include "fpmath/utils/subject/register_call.h"
 #include "fpmath/utils/subject/signal_column.h"
+#include "fpmath/utils/subject/vector_abi.h"
 #include "fpmath/utils/subject/vector_call.h"
 
 namespace fpmath {
@@ -52,38 +53,11 @@ Kernel scalar_calls(std::size_t arity, void* entry) {
 /// For arrays of whole vectors, of `bytes` each.
 using VectorCalls = void (*)(void* entry, const Batch& batch, std::size_t bytes);
 
-// Which registers carry a vector depends on the instruction set of the calling function, which a
-// template argument cannot choose. A function of two vectors ignores the third.
-#define FPMATH_VECTOR_CALLS(BYTES, ATTRIBUTES)                                             \
-  ATTRIBUTES void calls_##BYTES(void* entry, const Batch& batch, std::size_t bytes) {      \
-    using Vector [[gnu::vector_size(BYTES)]] = float;                                      \
-    const auto* x = static_cast<const char*>(batch.arguments[0]);                          \
-    const auto* y = static_cast<const char*>(batch.arguments[1]);                          \
-    const auto* z = static_cast<const char*>(batch.arguments[2] ? batch.arguments[2] : y); \
-    auto* results = static_cast<char*>(batch.results[0]);                                  \
-    for (std::size_t i = 0; i < bytes; i += sizeof(Vector)) {                              \
-      Vector a;                                                                            \
-      std::memcpy(&a, x + i, sizeof a);                                                    \
-      if (y == nullptr) {                                                                  \
-        a = reinterpret_cast<Vector (*)(Vector)>(entry)(a);                                \
-      } else {                                                                             \
-        Vector b;                                                                          \
-        Vector c;                                                                          \
-        std::memcpy(&b, y + i, sizeof b);                                                  \
-        std::memcpy(&c, z + i, sizeof c);                                                  \
-        a = reinterpret_cast<Vector (*)(Vector, Vector, Vector)>(entry)(a, b, c);          \
-      }                                                                                    \
-      std::memcpy(results + i, &a, sizeof a);                                              \
-    }                                                                                      \
-  }
-
-FPMATH_VECTOR_CALLS(16, )
 #if defined(__x86_64__)
-FPMATH_VECTOR_CALLS(32, [[gnu::target("avx")]])
-FPMATH_VECTOR_CALLS(64, [[gnu::target("avx512f")]])
-constexpr std::array<VectorCalls, 3> vector_calls{calls_16, calls_32, calls_64};
+constexpr std::array<VectorCalls, 3> vector_calls{call_on_vectors<16>, call_on_vectors<32>,
+                                                  call_on_vectors<64>};
 #else
-constexpr std::array<VectorCalls, 1> vector_calls{calls_16};
+constexpr std::array<VectorCalls, 1> vector_calls{call_on_vectors<16>};
 #endif
 
 /// A struct of this size travels as a vector does that has no register.

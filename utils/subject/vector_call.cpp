@@ -1,58 +1,21 @@
-// As in register_call.cpp, one prototype with enough parameters calls them all. A shorter vector
-// travels in the low part of a longer one's register.
 #include "fpmath/utils/subject/vector_call.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
+#include "fpmath/utils/subject/vector_abi.h"
+
 namespace fpmath {
 namespace {
 
-using VectorSlot = std::array<char, 64>;
-
-/// Everything that a call reads or writes.
-struct alignas(64) VectorFrame {
-  /// With AVX, `sincosf` takes its sixteen pointers in eight vectors.
-  std::array<VectorSlot, 9> vectors;
-  std::array<VectorSlot, max_results> results;
-  VectorSlot unused;
-  std::array<void*, max_results> pointers;
-  /// Where the returned vector goes.
-  VectorSlot* returned;
-};
-
 using FrameCall = void (*)(void* entry, VectorFrame& frame, bool returns_struct);
 
-// Which registers carry a vector depends on the instruction set of the calling function, which a
-// template argument cannot choose.
-#define FPMATH_FRAME_CALL(BYTES, ATTRIBUTES)                                                 \
-  ATTRIBUTES void frame_call_##BYTES(void* entry, VectorFrame& frame, bool returns_struct) { \
-    using V [[gnu::vector_size(BYTES), gnu::may_alias]] = float;                             \
-    struct Pair {                                                                            \
-      V x, y;                                                                                \
-    };                                                                                       \
-    const auto* v = reinterpret_cast<const V*>(frame.vectors.data());                        \
-    constexpr std::size_t n = sizeof(VectorSlot) / sizeof(V);                                \
-    if (returns_struct) {                                                                    \
-      const Pair pair = reinterpret_cast<Pair (*)(V)>(entry)(v[0]);                          \
-      std::memcpy(frame.results[0].data(), &pair.x, sizeof(V));                              \
-      std::memcpy(frame.results[1].data(), &pair.y, sizeof(V));                              \
-      return;                                                                                \
-    }                                                                                        \
-    const V value = reinterpret_cast<V (*)(V, V, V, V, V, V, V, V, V, void*, void*)>(entry)( \
-        v[0], v[n], v[2 * n], v[3 * n], v[4 * n], v[5 * n], v[6 * n], v[7 * n], v[8 * n],    \
-        frame.pointers[0], frame.pointers[1]);                                               \
-    std::memcpy(frame.returned->data(), &value, sizeof value);                               \
-  }
-
-FPMATH_FRAME_CALL(16, )
 #if defined(__x86_64__)
-FPMATH_FRAME_CALL(32, [[gnu::target("avx")]])
-FPMATH_FRAME_CALL(64, [[gnu::target("avx512f")]])
-constexpr std::array<FrameCall, 3> frame_calls{frame_call_16, frame_call_32, frame_call_64};
+constexpr std::array<FrameCall, 3> frame_calls{call_with_frame<16>, call_with_frame<32>,
+                                               call_with_frame<64>};
 #else
-constexpr std::array<FrameCall, 1> frame_calls{frame_call_16};
+constexpr std::array<FrameCall, 1> frame_calls{call_with_frame<16>};
 #endif
 
 /// Sets the pointers to the results, which follow the arguments.

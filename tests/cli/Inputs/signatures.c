@@ -7,7 +7,12 @@
   for (size_t i = 0; i < (size_t)n; ++i) statement
 
 typedef float four __attribute__((vector_size(16)));
+#ifdef __clang__
+// Without AVX it would return eight lanes in two registers, which is not the platform's ABI.
+typedef four eight;
+#else
 typedef float eight __attribute__((vector_size(32)));
+#endif
 typedef struct {
   four lanes;
 } wrapped;
@@ -17,7 +22,7 @@ four one_lane(four x) { return (four){sqrtf(x[0]), 0, 0, 0}; }
 four mixes_lanes(four x) { return x[1] > 1e10F ? x : on_four(x); }
 wrapped in_a_struct(wrapped x) { return (wrapped){on_four(x.lanes)}; }
 eight on_eight(eight x) {
-  for (int i = 0; i < 8; ++i) x[i] = sqrtf(x[i]);
+  for (unsigned i = 0; i < sizeof x / sizeof x[0]; ++i) x[i] = sqrtf(x[i]);
   return x;
 }
 
