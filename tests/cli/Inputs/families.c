@@ -22,7 +22,7 @@ void sincos_bad_cos(double x, double* sine, double* cosine) {
 
 long double expl_through_exp(long double x) { return exp((double)x); }
 
-double complex clog_naive(double complex z) { return CMPLX(log(cabs(z)), carg(z)); }
+double complex clog_naive(double complex z) { return __builtin_complex(log(cabs(z)), carg(z)); }
 
 long lround_through_int(double x) { return fabs(x) < 0x1p40 ? (int)lround(x) : lround(x); }
 
