@@ -22,6 +22,6 @@ fpmath_add_tests(expf_array_exhaustive EXHAUSTIVE SOURCES expf_array_exhaustive_
   LIBRARIES fpmath::support hwy::hwy OpenMP::OpenMP_CXX)
 if(Python3_FOUND)
   add_test(NAME ExpfConstants.AreWhatTheGeneratorPrints
-    COMMAND Python3::Interpreter expf_constants.py --check expf_constants.h
+    COMMAND "${Python3_EXECUTABLE}" expf_constants.py --check expf_constants.h
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/math")
 endif()

@@ -25,7 +25,9 @@ TEST(Operations, HaveTheNamesOfC) {
     return find_operation(name).signature.declaration();
   };
   EXPECT_EQ(declared("lgammaf_r"), "float(float, int*)");
-  EXPECT_EQ(declared("faddl"), "float(long double, long double)");
+  EXPECT_EQ(declared("faddl"), long_double_format == FormatId::x87
+                                   ? "float(long double, long double)"
+                                   : "float(_Float128, _Float128)");
   EXPECT_EQ(declared("f16sqrtf128"), "_Float16(_Float128)");
   EXPECT_EQ(declared("logbf16"), "_Float16(_Float16)");
   EXPECT_EQ(declared("cexp"), "double _Complex(double _Complex)");
@@ -262,7 +264,10 @@ TEST(Grid, CountsAsMpfrDoes) {
       {"frexpf", "-0x1p-140:0x1p-138"},
       {"lrintf", "8388000:8390000"},
       {"exp", "1:1.000000000001"},
-      {"ldexpl", "1:1.00000000000000001", "-16400:-16380"}};
+      {"ldexpl",
+       long_double_format == FormatId::x87 ? "1:1.00000000000000001"
+                                           : "1:0x1.000000000000000000000000005cp0",
+       "-16400:-16380"}};
   for (const auto& words : cases) {
     for (const Operation& operation : find_operation(words[0]).outputs()) {
       const auto subject = mostly_right(operation);
