@@ -10,6 +10,7 @@
 #include "fpmath/utils/subject/debug_info.h"
 #include "fpmath/utils/subject/toolchain.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"
 
@@ -122,7 +123,7 @@ Prototype parse_prototype(const std::string& text) {
     throw Error(
         "--signature '{}' is not a function type in C, such as 'void(const float* x, float* y, "
         "size_t n)'",
-        text);
+        excerpt(text));
   }
   return *prototype;
 }
