@@ -1,5 +1,6 @@
 """Decides a claim from the plain call and the exact result alone."""
 
+import contextlib
 import errno
 import math
 import re
@@ -157,6 +158,7 @@ def confirm(record: Json, claim: Claim) -> Defect:
     words = list(dict.fromkeys(outcome["results"][claim.output] for outcome in outcomes))
     x = list(map(parse, claim.input))
     word = words[0]
+    same: list[str] = []
     if claim.result is not None:
         # For some invalid encodings, fpmath gives the number that the processor reads.
         same = [one for one in words if one == INVALID or text(parse(one)) == text(parse(claim.result))]
@@ -180,6 +182,10 @@ def confirm(record: Json, claim: Claim) -> Defect:
     if claim.rule in ("value", "error"):
         if claim.result is None:
             word = max(words, key=lambda one: error_of(operation.results[claim.output], parse(one), value))
+        # Lanes may give different NaNs, of which only some are wrong.
+        for other in same[1:]:
+            with contextlib.suppress(Refuted):
+                return value_defect(subject, operation, claim, other, value)
         return value_defect(subject, operation, claim, word, value)
     if operation.base in STEPPING:
         # C ties their flags to the value that they return.
