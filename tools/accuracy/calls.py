@@ -135,10 +135,11 @@ def call_framework(subject: Json, operation: Operation, inputs: Sequence[Input],
 def observe(call: Caller, operation: Operation, claim: Claim, lengths: list[int]) -> list[Json]:
     """Each distinct outcome of the input: among copies of itself, and then beside other inputs."""
     arrangements = [[claim.input] * length for length in lengths]
-    for word in NEIGHBOURS if lengths[0] > 1 and (claim.result or claim.rule == "crash") else []:
+    for word in NEIGHBOURS if lengths[0] > 1 else []:
         other = tuple(text(type.round(parse(word), "zero")) if isinstance(type, Format) else "1"
                       for type in operation.arguments)
-        arrangements.append([other if lane % 2 else claim.input for lane in range(lengths[0])])
+        # A period of two would hide a result that lands a register's width away.
+        arrangements.append([other if lane % 3 else claim.input for lane in range(lengths[0])])
     seen: list[Json] = []
     for inputs in arrangements:
         for input, outcome in zip(inputs, call(inputs, claim.rounding)):

@@ -144,6 +144,19 @@ def value_defect(subject: Json, operation: Operation, claim: Claim, word: str, v
     return Defect(cause, f"`{word}` for `{wanted}`", True, error, documented)
 
 
+def mixes_lanes(type: Type, words: list[str]) -> bool:
+    """Whether one input's results are far apart. Then fpmath's cannot be repeated without the inputs beside it."""
+    numbers = [number for number in map(parse, words) if is_finite(number)]
+    return any(error_of(type, number, numbers[0]) > LARGE_ERROR for number in numbers)
+
+
+def lanes_defect(words: list[str]) -> Defect:
+    distinct = list(dict.fromkeys("nan" if "nan" in one else one for one in words))
+    if len(distinct) == 1:
+        raise Refuted(f"the plain call gives {words[0]} in every lane")
+    return Defect("depends on other lanes", f"`{distinct[0]}` or `{distinct[1]}`")
+
+
 def confirm(record: Json, claim: Claim) -> Defect:
     subject, operation = subject_of(record), operation_of(record)
     outcomes = record["calls"].get(claim.call)
@@ -162,15 +175,14 @@ def confirm(record: Json, claim: Claim) -> Defect:
     if claim.result is not None:
         # For some invalid encodings, fpmath gives the number that the processor reads.
         same = [one for one in words if one == INVALID or text(parse(one)) == text(parse(claim.result))]
+        if not same and mixes_lanes(operation.results[claim.output], words):
+            return lanes_defect(words)
         # A report omits the payload of a NaN argument, on which a wrong result may depend.
         if not same and not any(map(is_nan, x)):
             raise Refuted(f"the plain call gives {' or '.join(words)}, not {claim.result}")
         word = (same or words)[0]
     if claim.rule == "lanes":
-        words = list(dict.fromkeys("nan" if "nan" in one else one for one in words))
-        if len(words) == 1:
-            raise Refuted(f"the plain call gives {word} in every lane")
-        return Defect("depends on other lanes", f"`{words[0]}` or `{words[1]}`")
+        return lanes_defect(words)
 
     if claim.rule not in ("value", "error") and QUIET.fullmatch(operation.base):
         return signal_defect(claim.rule, outcomes[0], set())
