@@ -13,9 +13,9 @@
 #include "fpmath/benchmarks/arguments.h"
 #include "fpmath/benchmarks/families.h"
 #include "fpmath/benchmarks/subjects.h"
-#include "fpmath/utils/audit/sweep.h"
-#include "fpmath/utils/oracle/certify.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/audit/sweep/sweep.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {

@@ -9,9 +9,9 @@
 
 #include "fpmath/benchmarks/arguments.h"
 #include "fpmath/benchmarks/subjects.h"
-#include "fpmath/utils/oracle/certify.h"
-#include "fpmath/utils/render/markup.h"
-#include "fpmath/utils/render/wording.h"
+#include "fpmath/utils/oracle/proof/certify.h"
+#include "fpmath/utils/report/markup.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/machine.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/turns.h"
@@ -22,7 +22,7 @@ namespace {
 using TimedRun = benchmark::BenchmarkReporter::Run;
 
 std::string escaped(std::string_view text) {
-  return results::markdown_text(results::printable(text));
+  return report::markdown_text(report::printable(text));
 }
 
 /// What the tables cannot show, a line each.

@@ -34,7 +34,7 @@ struct FunctionRow {
                          std::max({cpu_inputs, subject->batch_size(), baseline->batch_size()}));
   }
 
-  [[nodiscard]] double time(const Subject& one, const Batch& batch, Timing timing) const {
+  [[nodiscard]] double time(const Subject& one, const Batch& batch, TimingKind timing) const {
     try {
       return one.time(batch, mode, timing);
     } catch (const SubjectFailure& failure) {
@@ -55,7 +55,7 @@ void time_throughput(benchmark::State& state, const FunctionRow& row) {
   const Columns arguments = row.arguments();
   const Batch batch = arguments.batch();
   const auto time = [&](const Subject& subject) {
-    return row.time(subject, batch, Timing::throughput);
+    return row.time(subject, batch, TimingKind::throughput);
   };
   // A device compiles its kernel at the first call.
   time(*row.subject);
@@ -74,8 +74,8 @@ void time_latency(benchmark::State& state, const FunctionRow& row) {
   const Batch batch = arguments.batch();
   const Subject& subject = *row.subject;
   const Subject* baseline = row.baseline;
-  const auto time = [&](const Subject& one, Timing timing) {
-    const std::size_t calls = batch.count / (timing == Timing::latency ? one.lanes() : 1);
+  const auto time = [&](const Subject& one, TimingKind timing) {
+    const std::size_t calls = batch.count / (timing == TimingKind::latency ? one.lanes() : 1);
     return row.time(one, batch, timing) / static_cast<double>(calls);
   };
 
@@ -86,11 +86,11 @@ void time_latency(benchmark::State& state, const FunctionRow& row) {
   std::vector<double> own;
   std::vector<double> first;
   take_turns(state, calls, [&] {
-    const double seconds = time(subject, Timing::latency);
-    const double chain = time(subject, Timing::empty_latency);
+    const double seconds = time(subject, TimingKind::latency);
+    const double chain = time(subject, TimingKind::empty_latency);
     own.push_back(net(seconds, chain));
     if (baseline->on_cpu() && baseline != &subject) {
-      first.push_back(net(time(*baseline, Timing::latency), chain));
+      first.push_back(net(time(*baseline, TimingKind::latency), chain));
     }
     return seconds * static_cast<double>(calls);
   });

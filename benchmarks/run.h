@@ -7,9 +7,11 @@
 
 #include "fpmath/utils/support/output_file.h"
 
-namespace fpmath {
-
+namespace fpmath::inline audit {
 struct Plan;
+}
+
+namespace fpmath {
 
 struct BenchmarkOptions {
   /// Rows that use threads run on one, and on this many.

@@ -23,8 +23,7 @@ install(DIRECTORY math DESTINATION "${headers}" FILES_MATCHING PATTERN *.h
 
 if(TARGET fpmath_testing)
   # The libraries after the first two are there only because those link them.
-  fpmath_install_component(testing testing llvm_libc_compat wording again subject verdict inputs
-                           oracle tables support)
+  fpmath_install_component(testing testing llvm_libc_compat subject verdict inputs oracle support)
   install(DIRECTORY utils/testing DESTINATION "${headers}/utils" FILES_MATCHING PATTERN *.h)
   install(FILES "${FPMATH_INCLUDE_DIR}/fpmath/testing_operations.h" DESTINATION "${headers}")
   install(DIRECTORY "${FPMATH_INCLUDE_DIR}/fpmath/llvm-libc-compat" DESTINATION "${headers}")

@@ -23,9 +23,9 @@ add_executable(fpmath
   subject_options.cpp
   trace.cpp
 )
-target_link_libraries(fpmath PRIVATE fpmath::benchmarks fpmath::report CLI11::CLI11 OpenMP::OpenMP_CXX)
-target_link_libraries(fpmath PRIVATE fpmath::gpu_hard fpmath::gpu_sums fpmath::sums_report)
-target_link_libraries(fpmath PRIVATE fpmath::compare fpmath::libraries)
+target_link_libraries(fpmath PRIVATE fpmath::benchmarks CLI11::CLI11 OpenMP::OpenMP_CXX)
+target_link_libraries(fpmath PRIVATE fpmath::gpu_hard fpmath::gpu_sums)
+target_link_libraries(fpmath PRIVATE fpmath::report fpmath::libraries)
 target_compile_definitions(fpmath PRIVATE FPMATH_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to parse and to optimise.
 target_compile_options(fpmath PRIVATE -O0)

@@ -8,14 +8,14 @@
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/reference_options.h"
 #include "fpmath/tools/subject_options.h"
-#include "fpmath/utils/audit/flag_watch.h"
+#include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/plan.h"
-#include "fpmath/utils/audit/recorded.h"
-#include "fpmath/utils/render/audit_text.h"
-#include "fpmath/utils/schema/checkpoint.h"
-#include "fpmath/utils/schema/reader.h"
-#include "fpmath/utils/schema/worst_cases.h"
-#include "fpmath/utils/schema/writer.h"
+#include "fpmath/utils/report/schema/checkpoint.h"
+#include "fpmath/utils/report/schema/reader.h"
+#include "fpmath/utils/report/schema/worst_cases.h"
+#include "fpmath/utils/report/schema/writer.h"
+#include "fpmath/utils/report/text/audit_text.h"
+#include "fpmath/utils/subject/recorded.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/interrupt.h"
 
@@ -125,7 +125,7 @@ void add_judging_options(CLI::App& command, AuditOptions& audit) {
 }
 
 void recall_worst_cases(const std::string& path, Plan& plan) {
-  const results::Document baseline = results::read_document(path);
+  const report::Document baseline = report::read_document(path);
   for (PlannedAudit& audit : plan.audits) {
     const Operation& operation = audit.subject->operation();
     audit.request.search.recalled = worst_cases(baseline, operation);

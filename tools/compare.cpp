@@ -5,8 +5,8 @@
 
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/options.h"
-#include "fpmath/utils/compare/comparison_report.h"
-#include "fpmath/utils/schema/reader.h"
+#include "fpmath/utils/report/compare/comparison_report.h"
+#include "fpmath/utils/report/schema/reader.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
@@ -15,7 +15,7 @@ namespace {
 struct CompareArguments {
   std::string old_file;
   std::string new_file;
-  results::CompareOptions rules;
+  report::CompareOptions rules;
   double tolerance_percent = 100 * rules.tolerance;
   bool everything = false;
   std::optional<OutputFile> json;
@@ -27,11 +27,11 @@ ExitStatus run_compare(const CompareArguments& arguments) {
     throw Error("--tolerance takes a percentage from 0 up");
   const bool junit_is_printed = arguments.junit && arguments.junit->is_standard_output();
 
-  results::CompareOptions rules = arguments.rules;
+  report::CompareOptions rules = arguments.rules;
   rules.tolerance = arguments.tolerance_percent / 100;
-  const results::Document before = results::read_document(arguments.old_file);
-  const results::Comparison comparison =
-      compare(before, results::read_document(arguments.new_file), rules);
+  const report::Document before = report::read_document(arguments.old_file);
+  const report::Comparison comparison =
+      compare(before, report::read_document(arguments.new_file), rules);
   if (!junit_is_printed)
     print_unless_json(arguments.json, comparison_text(comparison, arguments.everything));
   if (arguments.json) arguments.json->write(comparison_json(comparison));

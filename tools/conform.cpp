@@ -7,8 +7,8 @@
 #include "fpmath/tools/errno_option.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"
-#include "fpmath/utils/render/conformance_report.h"
-#include "fpmath/utils/schema/writer.h"
+#include "fpmath/utils/report/schema/writer.h"
+#include "fpmath/utils/report/text/conformance_report.h"
 
 namespace fpmath {
 namespace {

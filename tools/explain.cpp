@@ -7,10 +7,10 @@
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/reference_options.h"
 #include "fpmath/tools/subject_options.h"
-#include "fpmath/utils/audit/recorded.h"
 #include "fpmath/utils/inputs/notation.h"
-#include "fpmath/utils/render/explanation_report.h"
-#include "fpmath/utils/render/wording.h"
+#include "fpmath/utils/report/text/explanation_report.h"
+#include "fpmath/utils/subject/recorded.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {

@@ -9,12 +9,12 @@
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/reference_options.h"
-#include "fpmath/utils/audit/hunt.h"
 #include "fpmath/utils/hard/estimate.h"
+#include "fpmath/utils/hard/hard_search.h"
 #include "fpmath/utils/inputs/range.h"
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/render/hard_report.h"
-#include "fpmath/utils/schema/checkpoint.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/report/schema/checkpoint.h"
+#include "fpmath/utils/report/text/hard_report.h"
 #include "fpmath/utils/support/interrupt.h"
 #include "fpmath/utils/support/progress.h"
 
@@ -73,17 +73,18 @@ void refuse_several_results(const Operation& operation) {
               operation.name(), names[0], names[1], ending);
 }
 
-struct HuntPlan {
+struct HardSearchPlan {
   bool sample = true;
   double nominal_seconds = 0;
 };
 
 /// Refuses what would be too much, and says so if it will take long.
-HuntPlan plan_hunt(const HardArguments& options, const Quarry& quarry,
-                   const std::vector<Stretch>& strata, const Ranks& ranks) {
+HardSearchPlan plan_hard_search(const HardArguments& options, const HardGoal& goal,
+                                const std::vector<Stretch>& strata, const Ranks& ranks) {
   if (options.bits == 0) return {};
   // A few strata may hold all the work, such as those near 1, so without a budget each gets a look.
-  const HuntEstimate estimate = estimate_hunt(quarry, strata, options.budget ? 128 : 8192);
+  const HardSearchEstimate estimate =
+      estimate_hard_search(goal, strata, options.budget ? 128 : 8192);
   const double seconds =
       estimate.seconds(options.threads * ranks.size(), options.device ? ranks.size() : 0);
   const double share = std::min(1.0, options.budget.value_or(seconds) / seconds);
@@ -104,10 +105,10 @@ HuntPlan plan_hunt(const HardArguments& options, const Quarry& quarry,
 }
 
 /// Until every input is examined, the budget is spent or the user interrupts.
-HardList run_hunt(const HardArguments& options, const Quarry& quarry,
-                  const std::vector<Stretch>& strata, const HuntPlan& plan, Scheduler& scheduler,
-                  Progress& progress) {
-  HuntOptions pace{.sample = scheduler.any(plan.sample), .seed = options.seed};
+HardList run_hard_search(const HardArguments& options, const HardGoal& goal,
+                         const std::vector<Stretch>& strata, const HardSearchPlan& plan,
+                         Scheduler& scheduler, Progress& progress) {
+  HardSearchOptions pace{.sample = scheduler.any(plan.sample), .seed = options.seed};
   if (options.budget) {
     // The ranks may differ in their threads, but must agree on the batches.
     const int cores = options.threads * scheduler.workers().ranks->size();
@@ -117,17 +118,17 @@ HardList run_hunt(const HardArguments& options, const Quarry& quarry,
   }
   if (options.device) pace.longest_job *= 8, pace.batch *= 8;
 
-  Hunt hunt(quarry, strata, pace, scheduler);
-  Findings found;
+  HardSearch search(goal, strata, pace, scheduler);
+  HardFindings found;
   const auto spent = [&] { return options.budget ? progress.seconds() / *options.budget : 0; };
   do {
-    found.append(hunt.advance([&](double more) {
+    found.append(search.advance([&](double more) {
       const double work = pace.sample ? 0 : (found.nominal_seconds + more) / plan.nominal_seconds;
       progress.show(std::min(std::max(spent(), work), 0.99));
     }));
-    refuse_long_list(quarry, found.cases.size() + found.families.size());
-  } while (!hunt.is_done() && !scheduler.stopped() && !scheduler.any(spent() >= 1));
-  return list_of(quarry, std::move(found), hunt.is_done());
+    refuse_long_list(goal, found.cases.size() + found.families.size());
+  } while (!search.is_done() && !scheduler.stopped() && !scheduler.any(spent() >= 1));
+  return list_of(goal, std::move(found), search.is_done());
 }
 
 std::string hunters_text(const HardArguments& options, const Ranks& ranks) {
@@ -141,11 +142,11 @@ ExitStatus run_hard(const HardArguments& options) {
   Ranks ranks;
   const bool leads = ranks.rank() == 0;
   std::optional<Curve> curve;
-  std::optional<Quarry> quarry;
+  std::optional<HardGoal> goal;
   std::optional<Checkpoint> checkpoint;
   std::vector<Stretch> strata;
   std::string bounds;
-  HuntPlan plan;
+  HardSearchPlan plan;
   const bool ready = ranks.all_succeed([&] {
     const Operation operation = find_operation(options.reference.function(options.function));
     curve.emplace(operation);
@@ -155,9 +156,9 @@ ExitStatus run_hard(const HardArguments& options) {
     bounds = describe(range, operation.argument_type());
     strata = curve.emplace(operation, fixed).strata(range.stretches);
     if (strata.empty()) throw Error("the range '{}' holds no finite number", range.name);
-    quarry.emplace(Quarry{*curve, options.bits});
-    plan = plan_hunt(options, *quarry, strata, ranks);
-    if (options.device) quarry->scanner = device_scanner(*options.device);
+    goal.emplace(HardGoal{*curve, options.bits});
+    plan = plan_hard_search(options, *goal, strata, ranks);
+    if (options.device) goal->scanner = device_scanner(*options.device);
     if (leads && !options.checkpoint.empty()) {
       const Json task{{"function", operation.name()},
                       {"command", "hard"},
@@ -168,7 +169,7 @@ ExitStatus run_hard(const HardArguments& options) {
       checkpoint.emplace(options.checkpoint, std::vector<Json>(1, task));
     }
   });
-  if (!ready || !curve || !quarry) return ExitStatus::done;
+  if (!ready || !curve || !goal) return ExitStatus::done;
 
   defer_interrupts();
   const std::string label = curve->operation().name();
@@ -178,7 +179,7 @@ ExitStatus run_hard(const HardArguments& options) {
   for (const Stretch& stratum : strata) size += UInt128{stratum.width()} + 1;
   const HardReport report = [&] {
     Progress progress(label, leads);
-    HardList list = run_hunt(options, *quarry, strata, plan, scheduler, progress);
+    HardList list = run_hard_search(options, *goal, strata, plan, scheduler, progress);
     const bool interrupted = scheduler.stopped() && !list.complete;
     return HardReport{*curve,
                       bounds,
@@ -213,7 +214,7 @@ Command add_hard_command(CLI::App& app) {
   command
       ->add_option("--bits", options->bits,
                    "List inputs with at least so many identical bits after the round bit")
-      ->check(CLI::Range(2, Quarry::most_bits).description(""))
+      ->check(CLI::Range(2, HardGoal::most_bits).description(""))
       ->type_name("N");
   command
       ->add_option("--budget", options->budget,

@@ -6,9 +6,9 @@
 #include "fpmath/gpu/subject/gpu_library.h"
 #include "fpmath/gpu/subject/guarded_library.h"
 #include "fpmath/gpu/subject/opencl_library.h"
-#include "fpmath/utils/program/program_library.h"
-#include "fpmath/utils/subject/contained.h"
-#include "fpmath/utils/subject/cpu_libraries.h"
+#include "fpmath/utils/subject/native/cpu_libraries.h"
+#include "fpmath/utils/subject/program/program_library.h"
+#include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/machine.h"
 
 #if FPMATH_HAVE_OPENCL

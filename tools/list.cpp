@@ -13,16 +13,16 @@
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/audit/profile.h"
 #include "fpmath/utils/inputs/range.h"
-#include "fpmath/utils/oracle/formula.h"
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/program/program_library.h"
-#include "fpmath/utils/render/table.h"
-#include "fpmath/utils/schema/json_document.h"
-#include "fpmath/utils/subject/file_libraries.h"
+#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/load_failure.h"
-#include "fpmath/utils/subject/survey.h"
+#include "fpmath/utils/subject/native/file_libraries.h"
+#include "fpmath/utils/subject/native/survey.h"
+#include "fpmath/utils/subject/program/program_library.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/json_document.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/text_table.h"
 
 namespace fpmath {
 namespace {

@@ -9,9 +9,9 @@
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/manual.h"
-#include "fpmath/utils/oracle/thread_safety.h"
+#include "fpmath/utils/oracle/types/thread_safety.h"
 #include "fpmath/utils/subject/load_failure.h"
-#include "fpmath/utils/subject/server.h"
+#include "fpmath/utils/subject/worker/server.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/standard_streams.h"
 

@@ -11,7 +11,7 @@
 #include "fpmath/math/fp/mode.h"
 #include "fpmath/tools/libraries.h"
 #include "fpmath/utils/inputs/range.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "fpmath/utils/oracle/formula.h"
+#include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/subject/selection.h"
 #include "fpmath/utils/support/error.h"
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "fpmath/tools/commands.h"
-#include "fpmath/utils/render/overview.h"
-#include "fpmath/utils/schema/reader.h"
+#include "fpmath/utils/report/overview.h"
+#include "fpmath/utils/report/schema/reader.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/output_file.h"
 #include "fpmath/utils/support/text.h"
@@ -20,16 +20,16 @@ struct ReportArguments {
   std::string title = "fpmath report";
 };
 
-using ReportWriter = std::string (*)(const results::Overview&);
+using ReportWriter = std::string (*)(const report::Overview&);
 
 ReportWriter writer_for(const std::string& path, const std::string& format) {
   const std::string extension =
       lower_case(format.empty() ? std::filesystem::path(path).extension().string() : '.' + format);
-  if (extension == ".html" || extension == ".htm") return results::overview_html;
-  if (extension == ".md" || extension == ".markdown") return results::overview_markdown;
-  if (extension == ".csv") return results::overview_csv;
+  if (extension == ".html" || extension == ".htm") return report::overview_html;
+  if (extension == ".md" || extension == ".markdown") return report::overview_markdown;
+  if (extension == ".csv") return report::overview_csv;
   if (!format.empty()) throw Error("--format takes html, md or csv, not '{}'", format);
-  if (path == "-") return results::overview_markdown;
+  if (path == "-") return report::overview_markdown;
   throw Error("'{}' does not end in .html, .md or .csv; --format names the format", path);
 }
 
@@ -39,10 +39,10 @@ ExitStatus run_report(const ReportArguments& arguments) {
   for (const std::string& path : arguments.outputs) {
     outputs.emplace_back(OutputFile(path), writer_for(path, arguments.format));
   }
-  std::vector<results::Document> documents;
+  std::vector<report::Document> documents;
   documents.reserve(arguments.files.size());
-  for (const std::string& file : arguments.files) documents.push_back(results::read_document(file));
-  const results::Overview overview = results::arrange(documents, arguments.title);
+  for (const std::string& file : arguments.files) documents.push_back(report::read_document(file));
+  const report::Overview overview = report::arrange(documents, arguments.title);
   for (const auto& [file, writer] : outputs) file.write(writer(overview));
   return ExitStatus::done;
 }

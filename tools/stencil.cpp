@@ -84,7 +84,7 @@ ExitStatus run(StencilArguments& options) {
   experiment.count_instructions = options.counters == "all" || options.counters == "ipc";
   experiment.count_assists = options.counters == "all" || options.counters == "assists";
 
-  const stencil::Findings findings =
+  const stencil::ExperimentResult findings =
       conduct(experiment, [&](Denormals mode, const stencil::Sample& sample) {
         if (!options.quiet) print_unless_json(options.json, sample_text(mode, sample));
       });

@@ -5,12 +5,12 @@
 
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/options.h"
-#include "fpmath/utils/oracle/formula.h"
-#include "fpmath/utils/program/program_library.h"
-#include "fpmath/utils/subject/cpu_libraries.h"
-#include "fpmath/utils/subject/file_libraries.h"
-#include "fpmath/utils/subject/survey.h"
-#include "fpmath/utils/subject/worker.h"
+#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/subject/native/cpu_libraries.h"
+#include "fpmath/utils/subject/native/file_libraries.h"
+#include "fpmath/utils/subject/native/survey.h"
+#include "fpmath/utils/subject/program/program_library.h"
+#include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {

@@ -8,12 +8,12 @@
 #include "fpmath/gpu/sums/gpu_sum_device.h"
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/options.h"
-#include "fpmath/utils/render/table.h"
-#include "fpmath/utils/schema/json_document.h"
 #include "fpmath/utils/sums/comparison.h"
 #include "fpmath/utils/sums/shared_input.h"
 #include "fpmath/utils/sums/spread_report.h"
+#include "fpmath/utils/support/json_document.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/text_table.h"
 
 namespace fpmath {
 namespace {

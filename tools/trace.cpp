@@ -48,7 +48,7 @@ trace::Request request_of(const CLI::App& command, const TraceArguments& options
 
 ExitStatus run(const CLI::App& command, const TraceArguments& options) {
   const trace::Request request = request_of(command, options);
-  const trace::Findings findings = conduct(request);
+  const trace::TraceResult findings = conduct(request);
   if (options.json) options.json->write(findings_json(request, findings));
   const std::string text = findings_text(request, findings, options.top);
   if (options.text) {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "fpmath/gpu/device.h"
-#include "fpmath/utils/audit/cluster.h"
+#include "fpmath/utils/audit/search/cluster.h"
 
 namespace fpmath {
 

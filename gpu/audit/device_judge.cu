@@ -9,12 +9,12 @@ namespace {
 constexpr unsigned block_size = 128;
 
 struct Queue {
-  Undecided* entries;
+  OpenCase* entries;
   unsigned size;
   /// It goes on counting when the queue is full.
   unsigned* count;
 
-  __device__ void push(Undecided entry) const {
+  __device__ void push(OpenCase entry) const {
     const unsigned place = atomicAdd(count, 1U);
     if (place < size) entries[place] = entry;
   }
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(block_size, 8)
                 DeviceRules rules, Queue queue, NarrowTally* tallies) {
   const DeviceTask task = tasks[blockIdx.x];
   NarrowTally tally = judge_share(task, blocks[task.block], results, rules, threadIdx.x, block_size,
-                                  [&](Undecided entry) { queue.push(entry); });
+                                  [&](OpenCase entry) { queue.push(entry); });
   merge_tallies(tally);
   if (threadIdx.x == 0) tallies[blockIdx.x] = tally;
 }
@@ -82,7 +82,7 @@ class PlatformJudge final : public DeviceJudge {
  private:
   DeviceBuffer<Block> blocks_;
   DeviceBuffer<float> results_;
-  DeviceBuffer<Undecided> queue_;
+  DeviceBuffer<OpenCase> queue_;
   DeviceBuffer<unsigned> count_;
   DeviceBuffer<DeviceTask> tasks_{1};
   DeviceBuffer<NarrowTally> tallies_{1};

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "fpmath/gpu/device.h"
-#include "fpmath/utils/audit/tally.h"
-#include "fpmath/utils/oracle/block.h"
+#include "fpmath/utils/oracle/proof/block.h"
+#include "fpmath/utils/verdict/tally.h"
 
 namespace fpmath {
 
@@ -43,7 +43,7 @@ struct DeviceRules {
   std::int32_t cap = 0;
 };
 
-struct Undecided {
+struct OpenCase {
   std::uint32_t input;
   std::uint32_t result;
 };
@@ -52,7 +52,7 @@ struct DeviceVerdicts {
   /// For each task. `exact_calls` counts its undecided inputs, which are not tallied otherwise.
   std::vector<NarrowTally> tallies;
   /// All undecided inputs, in no order; or none, if they did not fit the queue.
-  std::vector<Undecided> undecided;
+  std::vector<OpenCase> undecided;
   bool overflowed = false;
 };
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "fpmath/utils/audit/simd_judge.h"
+#include "fpmath/utils/audit/sweep/simd_judge.h"
 #include "fpmath/utils/support/parallel.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
 
@@ -118,7 +118,7 @@ class DeviceSweeper final : public Sweeper {
     for (const std::vector<DeviceTask>& some : retries) judge(some);
   }
 
-  void judge_exactly(std::span<const Undecided> queue) {
+  void judge_exactly(std::span<const OpenCase> queue) {
     const std::size_t share = queue.size() / (4 * scalar_.size()) + 16;
     std::mutex mutex;
     parallel_for((queue.size() + share - 1) / share, static_cast<int>(scalar_.size()),

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "fpmath/gpu/audit/device_judge.h"
-#include "fpmath/utils/audit/sweep.h"
+#include "fpmath/utils/audit/sweep/sweep.h"
 
 namespace fpmath {
 

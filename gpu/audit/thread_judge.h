@@ -3,7 +3,7 @@
 
 #include "fpmath/gpu/audit/device_judge.h"
 #include "fpmath/gpu/audit/usual_results.h"
-#include "fpmath/utils/audit/sweep.h"
+#include "fpmath/utils/audit/sweep/sweep.h"
 
 namespace fpmath {
 
@@ -38,7 +38,7 @@ struct DeviceArgument {
 };
 
 /// Judges the inputs of `task` from number `thread` on, in steps of `threads`. It calls
-/// `leave(Undecided)` for each that MPFR must decide, and counts those in `exact_calls`.
+/// `leave(OpenCase)` for each that MPFR must decide, and counts those in `exact_calls`.
 template <typename Leave>
 [[nodiscard]] FPMATH_HOST_DEVICE NarrowTally judge_share(const DeviceTask& task, const Block& block,
                                                          const float* __restrict__ results,
@@ -111,7 +111,7 @@ template <typename Leave>
     }
     if (verdict.breach == Breach::unsure) {
       ++tally.exact_calls;
-      leave(Undecided{input, result.bits()});
+      leave(OpenCase{input, result.bits()});
       continue;
     }
     if (far_overflow && verdict.is_misrounded()) ++tally.unranked;

@@ -26,13 +26,13 @@ __device__ __attribute__((noinline)) void confirm(const Scan& scan, std::uint64_
 }
 
 __device__ __attribute__((noinline)) void make_tile(const Scan& scan, std::uint64_t middle,
-                                                    WrappedPolynomial& room, Tile& tile) {
+                                                    WrappedPolynomial& room, Cubic& tile) {
   room = scan.polynomial;
   room.advance(middle, 4);
-  tile = Tile::of(room);
+  tile = Cubic::of(room);
 }
 
-__device__ bool is_excluded(const Tile& tile, const Level& level, double first) {
+__device__ bool is_excluded(const Cubic& tile, const Level& level, double first) {
   if (level.bits == 0) return excludes(tile, level, first);
   const Line line = Line::of(tile, level, first);
   Basis basis = Basis::of(line, level);
@@ -46,7 +46,7 @@ __global__ void __launch_bounds__(scan_threads, 8) scan_tiles(const Scan* plan, 
   __shared__ int waiting[Scan::most_levels][scan_threads + full_load];
   __shared__ unsigned counts[Scan::most_levels];
   __shared__ std::uint64_t room[sizeof(WrappedPolynomial) / 8];
-  __shared__ Tile shared_tile;
+  __shared__ Cubic shared_tile;
   __shared__ bool flooded;
   const Scan& scan = *plan;
   const std::uint64_t size = std::uint64_t{1} << scan.tile_bits;
@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(scan_threads, 8) scan_tiles(const Scan* plan, 
     }
     __syncthreads();
     if (flooded) return;
-    const Tile tile = shared_tile;
+    const Cubic tile = shared_tile;
     const std::uint64_t left = scan.count - index * size;
     const auto runs = static_cast<unsigned>((((left < size ? left : size) - 1) >> top_bits) + 1);
 

@@ -10,7 +10,7 @@ fpmath_add_library(gpu_subject
   nvrtc.cpp
 )
 fpmath_add_kernels(fpmath_gpu_subject device_kernel.cu device_memory_handle.cu)
-target_link_libraries(fpmath_gpu_subject PUBLIC fpmath::gpu_audit fpmath::program)
+target_link_libraries(fpmath_gpu_subject PUBLIC fpmath::gpu_audit fpmath::subject)
 set_source_files_properties(kernel_compiler.cpp PROPERTIES COMPILE_DEFINITIONS FPMATH_HIPCC="${FPMATH_HIPCC}")
 set_source_files_properties(nvrtc.cpp PROPERTIES
   COMPILE_DEFINITIONS FPMATH_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/library.h"
 
 namespace fpmath {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fpmath/gpu/device.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
 namespace fpmath {
 

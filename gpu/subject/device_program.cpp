@@ -2,7 +2,7 @@
 
 #include "fpmath/gpu/audit/device_sweeper.h"
 #include "fpmath/gpu/subject/device_memory_handle.h"
-#include "fpmath/utils/program/program_subject.h"
+#include "fpmath/utils/subject/program/program_subject.h"
 
 namespace fpmath {
 namespace {
@@ -20,7 +20,7 @@ class DeviceProgramSubject final : public ProgramSubject, public SelfJudging {
         });
   }
 
-  [[nodiscard]] Remark remark() const override {
+  [[nodiscard]] SideEffect remark() const override {
     return {{}, fault_.empty() ? "" : "results were judged on the host: " + fault_};
   }
 

@@ -5,8 +5,8 @@
 
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/gpu_subject.h"
-#include "fpmath/utils/subject/file_libraries.h"
-#include "fpmath/utils/subject/own_library.h"
+#include "fpmath/utils/subject/native/file_libraries.h"
+#include "fpmath/utils/subject/native/own_library.h"
 #include "fpmath/utils/support/input_file.h"
 
 namespace fpmath {

@@ -7,8 +7,8 @@
 #include "fpmath/gpu/audit/device_sweeper.h"
 #include "fpmath/gpu/subject/device_kernel.h"
 #include "fpmath/gpu/subject/kernel_reproducer.h"
-#include "fpmath/utils/subject/pulse.h"
-#include "fpmath/utils/subject/worker.h"
+#include "fpmath/utils/subject/worker/heartbeat.h"
+#include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/hash.h"
 

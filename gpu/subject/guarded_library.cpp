@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "fpmath/utils/audit/cluster.h"
-#include "fpmath/utils/audit/sweep.h"
+#include "fpmath/utils/audit/search/cluster.h"
+#include "fpmath/utils/audit/sweep/sweep.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
@@ -66,7 +66,7 @@ class GuardedSubject final : public Subject, public SelfJudging, public JudgesCl
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
     return contained_->reproducer(repeat);
   }
-  [[nodiscard]] double time(const Batch& batch, Mode mode, Timing timing) const override {
+  [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override {
     return contained_->time(batch, mode, timing);
   }
   [[nodiscard]] std::size_t batch_size() const override { return contained_->batch_size(); }

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "fpmath/utils/subject/reproducer.h"
+#include "fpmath/utils/subject/native/reproducer.h"
 
 namespace fpmath {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "fpmath/utils/oracle/signature.h"
+#include "fpmath/utils/oracle/types/signature.h"
 
 namespace fpmath {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fpmath/gpu/device.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
 namespace fpmath {
 

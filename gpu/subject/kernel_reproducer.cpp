@@ -2,7 +2,7 @@
 
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/kernel_call.h"
-#include "fpmath/utils/subject/reproducer.h"
+#include "fpmath/utils/subject/native/reproducer.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath {

@@ -38,7 +38,7 @@ std::vector<std::string> nvrtc_options(const NvrtcRelease& release,
 #include <iterator>
 #include <memory>
 
-#include "fpmath/utils/subject/shared_object.h"
+#include "fpmath/utils/subject/native/shared_object.h"
 
 namespace fpmath {
 namespace {

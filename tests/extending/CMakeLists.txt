@@ -1,5 +1,5 @@
 # The function table with the entries of docs/extending.md added, and nothing else changed.
-set(table "${PROJECT_SOURCE_DIR}/utils/oracle/functions.cpp")
+set(table "${PROJECT_SOURCE_DIR}/utils/oracle/functions/functions.cpp")
 set(page "${PROJECT_SOURCE_DIR}/docs/extending.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}" "${page}")
 file(READ "${page}" text)

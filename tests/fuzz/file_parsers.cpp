@@ -4,13 +4,13 @@
 
 #include "fpmath/tests/fuzz/parsers.h"
 #include "fpmath/utils/audit/profile.h"
-#include "fpmath/utils/compare/comparison_report.h"
 #include "fpmath/utils/hard/findings.h"
 #include "fpmath/utils/inputs/case_file.h"
 #include "fpmath/utils/inputs/recording.h"
-#include "fpmath/utils/render/overview.h"
-#include "fpmath/utils/schema/checkpoint.h"
-#include "fpmath/utils/schema/reader.h"
+#include "fpmath/utils/report/compare/comparison_report.h"
+#include "fpmath/utils/report/overview.h"
+#include "fpmath/utils/report/schema/checkpoint.h"
+#include "fpmath/utils/report/schema/reader.h"
 #include "fpmath/utils/sums/number_file.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
@@ -121,18 +121,18 @@ void terms(const std::string& bytes, const std::string& name) {
 /// What `report` and `compare` do with a file. An empty line parts it from a second one.
 void stored_results(const std::string& bytes) {
   const std::size_t gap = bytes.find("\n\n");
-  std::vector documents{results::read_document(saved(bytes.substr(0, gap), "old.json"))};
+  std::vector documents{report::read_document(saved(bytes.substr(0, gap), "old.json"))};
   if (gap != std::string::npos) {
-    documents.push_back(results::read_document(saved(bytes.substr(gap), "new.json")));
+    documents.push_back(report::read_document(saved(bytes.substr(gap), "new.json")));
   }
-  const results::Overview overview = results::arrange(documents, "title");
-  (void)results::overview_html(overview);
-  (void)results::overview_markdown(overview);
-  (void)results::overview_csv(overview);
-  const results::Comparison comparison = results::compare(documents.front(), documents.back(), {});
-  (void)results::comparison_text(comparison, true);
-  (void)results::comparison_junit(comparison);
-  (void)results::comparison_json(comparison);
+  const report::Overview overview = report::arrange(documents, "title");
+  (void)report::overview_html(overview);
+  (void)report::overview_markdown(overview);
+  (void)report::overview_csv(overview);
+  const report::Comparison comparison = report::compare(documents.front(), documents.back(), {});
+  (void)report::comparison_text(comparison, true);
+  (void)report::comparison_junit(comparison);
+  (void)report::comparison_json(comparison);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "fpmath/tests/fuzz/parsers.h"
-#include "fpmath/utils/program/connection.h"
-#include "fpmath/utils/subject/definitions.h"
+#include "fpmath/utils/subject/native/definitions.h"
+#include "fpmath/utils/subject/program/connection.h"
 #include "fpmath/utils/trace/numbers.h"
 
 namespace fpmath::fuzz {

@@ -7,7 +7,7 @@
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/math/expf.h"
 #include "fpmath/tests/utils/audit/subjects.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 
 namespace fpmath {
 namespace {
@@ -27,7 +27,7 @@ class JudgeOnHost final : public DeviceJudge {
       NarrowTally& tally = verdicts.tallies.emplace_back();
       for (unsigned thread = 0; thread < threads; ++thread) {
         tally.merge(judge_share(task, blocks_[task.block], results_.data(), rules, thread, threads,
-                                [&](Undecided one) { verdicts.undecided.push_back(one); }));
+                                [&](OpenCase one) { verdicts.undecided.push_back(one); }));
       }
     }
     verdicts.overflowed = verdicts.undecided.size() > queue_size_;

@@ -9,7 +9,7 @@
 #include "fpmath/math/fixed128_sum.h"
 #include "fpmath/math/fp/environment.h"
 #include "fpmath/tests/math/sum_cases.h"
-#include "fpmath/utils/oracle/real.h"
+#include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath {

@@ -1,35 +1,32 @@
 fpmath_add_library(audit
   audit.cpp
-  box.cpp
   evidence.cpp
-  cluster_judge.cpp
-  cluster_simd.cpp
   exclusion.cpp
-  exhaustive.cpp
   explanation.cpp
-  far_overflow.cpp
-  fixed_sample.cpp
-  flag_judge.cpp
-  flag_tally.cpp
-  flag_watch.cpp
-  grid.cpp
-  hard_rounds.cpp
-  hunt.cpp
   listed.cpp
   lone_call.cpp
   plan.cpp
   profile.cpp
-  recorded.cpp
   row.cpp
-  scheduler.cpp
-  search.cpp
   shape.cpp
-  simd_judge.cpp
   stored.cpp
-  sweep.cpp
-  tile.cpp
-  tile_simd.cpp
-  wide_judge.cpp
+  flags/flag_judge.cpp
+  flags/flag_tally.cpp
+  flags/flag_watch.cpp
+  search/box.cpp
+  search/cluster_runner.cpp
+  search/cluster_simd.cpp
+  search/fixed_sample.cpp
+  search/hard_rounds.cpp
+  search/search.cpp
+  sweep/exhaustive.cpp
+  sweep/far_overflow.cpp
+  sweep/grid.cpp
+  sweep/simd_judge.cpp
+  sweep/sweep.cpp
+  sweep/tile.cpp
+  sweep/tile_simd.cpp
+  sweep/wide_judge.cpp
 )
 target_link_libraries(fpmath_audit PUBLIC fpmath::conform fpmath::hard PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 

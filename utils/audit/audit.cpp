@@ -4,19 +4,19 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/audit/exhaustive.h"
-#include "fpmath/utils/audit/flag_watch.h"
-#include "fpmath/utils/audit/grid.h"
+#include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/listed.h"
 #include "fpmath/utils/audit/lone_call.h"
-#include "fpmath/utils/audit/search.h"
-#include "fpmath/utils/audit/tile.h"
-#include "fpmath/utils/oracle/certify.h"
-#include "fpmath/utils/subject/contained.h"
+#include "fpmath/utils/audit/search/search.h"
+#include "fpmath/utils/audit/sweep/exhaustive.h"
+#include "fpmath/utils/audit/sweep/grid.h"
+#include "fpmath/utils/audit/sweep/tile.h"
+#include "fpmath/utils/oracle/proof/certify.h"
+#include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/interrupt.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 namespace {
 
@@ -112,4 +112,4 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   return audit;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

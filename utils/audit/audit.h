@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "fpmath/utils/audit/row.h"
-#include "fpmath/utils/audit/scheduler.h"
 #include "fpmath/utils/conform/demands.h"
 #include "fpmath/utils/inputs/range.h"
+#include "fpmath/utils/jobs/scheduler.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 enum class Oracle {
   /// Proved enclosures, and MPFR for what they leave open.
@@ -98,4 +98,4 @@ struct Audit {
 [[nodiscard]] Audit run_audit(const Trial& trial, const AuditRequest& request,
                               const Workers& workers);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -4,7 +4,7 @@
 #include "fpmath/utils/audit/stored.h"
 #include "fpmath/utils/support/progress.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 class FlagWatch;
 
@@ -21,4 +21,4 @@ struct AuditContext {
   [[nodiscard]] int threads() const { return scheduler.workers().threads; }
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

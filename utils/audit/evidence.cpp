@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 std::string_view verdict_name(const Audit& audit, const Row& row) {
   if (audit.fails(row)) return "fail";
@@ -111,4 +111,4 @@ std::vector<std::string> not_checked(const Audit& audit) {
   return open;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/audit/audit.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// "pass" or "fail" against a limit, "measured" without one, "undecided" or "unfinished".
 [[nodiscard]] std::string_view verdict_name(const Audit& audit, const Row& row);
@@ -18,4 +18,4 @@ namespace fpmath {
 /// Such as "flags and errno" and "other rounding modes".
 [[nodiscard]] std::vector<std::string> not_checked(const Audit& audit);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

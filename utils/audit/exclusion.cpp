@@ -2,7 +2,7 @@
 
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 std::vector<Range> without(std::vector<Range> ranges, const Condition& excluded,
                            const NumberLine& line) {
@@ -37,4 +37,4 @@ std::vector<Range> without(std::vector<Range> ranges, const Condition& excluded,
   return ranges;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

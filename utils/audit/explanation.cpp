@@ -1,11 +1,11 @@
 #include "fpmath/utils/audit/explanation.h"
 
-#include "fpmath/utils/oracle/exact.h"
-#include "fpmath/utils/oracle/undecidable.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/verdict/judge.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 Explanation explain(const Subject& subject, const Input& input, Mode mode) {
   subject.require(mode);
@@ -51,4 +51,4 @@ Explanation explain(const Subject& subject, const Input& input, Mode mode) {
   return found;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

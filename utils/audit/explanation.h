@@ -3,11 +3,11 @@
 #include <optional>
 #include <string>
 
-#include "fpmath/utils/audit/tally.h"
 #include "fpmath/utils/conform/policy.h"
 #include "fpmath/utils/subject/subject.h"
+#include "fpmath/utils/verdict/tally.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// One input in full.
 struct Explanation {
@@ -35,4 +35,4 @@ struct Explanation {
 /// Throws `Error` if the subject lacks the mode, and `SubjectFailure`.
 [[nodiscard]] Explanation explain(const Subject& subject, const Input& input, Mode mode);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/audit/list_judge.h"
+#include "fpmath/utils/audit/list_runner.h"
 #include "fpmath/utils/audit/stored.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 std::vector<std::vector<Subtotal>> judge_list(const AuditContext& context,
                                               std::vector<Input> inputs, std::string_view job_name,
@@ -31,7 +31,7 @@ std::vector<std::vector<Subtotal>> judge_list(const AuditContext& context,
       .run =
           [&](std::size_t i, int) {
             std::vector<Tally> tallies(trial.modes.size());
-            ListJudge(trial).add(groups[i], tallies, *judge_for(trial.operation(), trial.limit));
+            ListRunner(trial).add(groups[i], tallies, *judge_for(trial.operation(), trial.limit));
             return tallies;
           },
   });
@@ -67,4 +67,4 @@ void audit_list(const AuditContext& context) {
     context.audit.rows.push_back(std::move(row));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -2,7 +2,7 @@
 
 #include "fpmath/utils/audit/context.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// For each mode, the parts that cover `inputs`, in order. MPFR judges each input, and repeats
 /// count again. A part has at most `job_size` inputs.
@@ -19,4 +19,4 @@ namespace fpmath {
 /// Judges the request's hard cases.
 void audit_list(const AuditContext& context);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

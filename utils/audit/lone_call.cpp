@@ -6,7 +6,7 @@
 
 #include "fpmath/utils/verdict/judge.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 namespace {
 
 std::optional<LoneCall> differing_lone_call(const Trial& trial, const Row& row) {
@@ -56,4 +56,4 @@ void repeat_worst_cases(const Trial& trial, Audit& audit) {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

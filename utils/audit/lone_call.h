@@ -2,11 +2,11 @@
 
 #include "fpmath/utils/audit/audit.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// Calls the subject again on each row's worst input, alone, and judges that result with nothing
 /// but MPFR. Where the result or the verdict is another, sets `Row::lone_call` and warns. Throws
 /// `SubjectFailure`.
 void repeat_worst_cases(const Trial& trial, Audit& audit);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -7,12 +7,12 @@
 #include <filesystem>
 
 #include "fpmath/utils/audit/profile.h"
-#include "fpmath/utils/audit/recorded.h"
 #include "fpmath/utils/inputs/case_file.h"
+#include "fpmath/utils/subject/recorded.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 namespace {
 
 std::vector<Range> ranges_for(const Operation& operation, const std::vector<std::string>& texts,
@@ -125,4 +125,4 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
   return plan;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

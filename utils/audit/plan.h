@@ -8,7 +8,7 @@
 #include "fpmath/utils/subject/selection.h"
 #include "fpmath/utils/support/table_file.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 struct AuditOptions {
   /// The text of `--range`: none, or one for each argument.
@@ -45,4 +45,4 @@ struct Plan {
 /// Throws `Error` for a range, file, profile or mode that does not fit.
 [[nodiscard]] Plan plan_audits(Selection selection, const AuditOptions& options);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -6,11 +6,11 @@
 #include <iterator>
 #include <sstream>
 
-#include "fpmath/utils/oracle/real.h"
+#include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 namespace {
 
 struct BuiltIn {
@@ -115,4 +115,4 @@ Limit Profile::limit(const Operation& operation) const {
   return limit;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

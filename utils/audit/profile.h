@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/verdict/limit.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// Limits by C name, or by `*` for every other function.
 class Profile {
@@ -31,4 +31,4 @@ class Profile {
 
 [[nodiscard]] std::string_view name(Metric metric);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -4,7 +4,7 @@
 
 #include "fpmath/utils/verdict/judge.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 namespace {
 
 std::vector<Subtotal> by_binade(int shift, std::span<const Subtotal> parts) {
@@ -82,4 +82,4 @@ std::pair<std::string, std::string> bounds_of(const Operation& operation, const 
           type.text(descends ? part.first : part.last)};
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "fpmath/utils/audit/flag_tally.h"
+#include "fpmath/utils/audit/flags/flag_tally.h"
 #include "fpmath/utils/audit/shape.h"
-#include "fpmath/utils/audit/tally.h"
 #include "fpmath/utils/audit/trial.h"
+#include "fpmath/utils/verdict/tally.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// The verdicts for inputs whose first arguments have encodings from `first` to `last`.
 struct Subtotal {
@@ -103,4 +103,4 @@ void summarise(const Trial& trial, std::span<const Subtotal> parts, bool with_bi
 [[nodiscard]] std::pair<std::string, std::string> bounds_of(const Operation& operation,
                                                             const Subtotal& part);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -6,10 +6,10 @@
 
 #include "fpmath/utils/audit/context.h"
 #include "fpmath/utils/audit/exclusion.h"
-#include "fpmath/utils/oracle/outline.h"
+#include "fpmath/utils/oracle/expression/outline.h"
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 static std::vector<std::uint64_t> to_words(const ShapeCount& count) {
   return {count.checked, count.breaks, static_cast<std::uint64_t>(count.example),
@@ -212,4 +212,4 @@ void check_shape(const AuditContext& context) {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

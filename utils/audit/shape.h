@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "fpmath/utils/audit/tally.h"
+#include "fpmath/utils/verdict/tally.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 struct AuditContext;
 
@@ -36,4 +36,4 @@ void require_outline(const Operation& operation);
 /// Sets `Row::shape` in the first row of each mode that is not a list's.
 void check_shape(const AuditContext& context);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

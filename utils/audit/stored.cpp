@@ -5,7 +5,7 @@
 
 #include "fpmath/utils/support/hash.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 namespace {
 
 /// The words of a case that the first release had no room for.
@@ -150,4 +150,4 @@ std::uint64_t hash_of_list(std::span<const Input> inputs) {
   return hash;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

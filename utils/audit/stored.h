@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "fpmath/utils/audit/tally.h"
+#include "fpmath/utils/verdict/tally.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 [[nodiscard]] std::vector<std::uint64_t> to_words(const Tally& tally);
 /// Words past the end count as zeros.
@@ -17,4 +17,4 @@ void from_words(std::span<const std::uint64_t> words, Tally& tally);
 /// What identifies a list of inputs in reports and checkpoints.
 [[nodiscard]] std::uint64_t hash_of_list(std::span<const Input> inputs);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "fpmath/utils/oracle/condition.h"
+#include "fpmath/utils/oracle/expression/condition.h"
 #include "fpmath/utils/subject/subject.h"
 #include "fpmath/utils/verdict/limit.h"
 
-namespace fpmath {
+namespace fpmath::inline audit {
 
 /// A subject, the modes to run it in, and the limit to hold it to.
 struct Trial {
@@ -31,4 +31,4 @@ struct Trial {
   }
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline audit

@@ -9,10 +9,10 @@
 #include "fpmath/utils/conform/lanes.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/parallel.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 namespace {
 
 /// A lone call is slow. Past this many inputs, each has its side effects seen in the first mode
@@ -222,4 +222,4 @@ std::vector<Conformance> check_conformance(std::span<const std::unique_ptr<Subje
   return reports;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

@@ -9,7 +9,7 @@
 #include "fpmath/utils/conform/policy.h"
 #include "fpmath/utils/subject/subject.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 
 /// All of a subject's departures from one rule.
 struct RuleFinding {
@@ -60,4 +60,4 @@ struct ConformOptions {
 [[nodiscard]] std::vector<Conformance> check_conformance(
     std::span<const std::unique_ptr<Subject>> subjects, const ConformOptions& options);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

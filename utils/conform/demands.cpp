@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "fpmath/utils/conform/magnitude.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/observation.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 namespace {
 
 constexpr Demand anything{.may = FE_ALL_EXCEPT, .may_be_any = true};
@@ -176,4 +176,4 @@ bool returns_complex(const Operation& operation) {
   return returned && returned->complex;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

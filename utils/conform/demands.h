@@ -8,7 +8,7 @@
 
 #include "fpmath/utils/conform/result_oracle.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 
 /// C lets a library report errors by flags alone.
 enum class ErrnoPolicy {
@@ -60,4 +60,4 @@ inline constexpr std::array every_flag{FE_INVALID, FE_DIVBYZERO, FE_OVERFLOW, FE
 /// Whether Annex G's rules apply, rather than Annex F's.
 [[nodiscard]] bool returns_complex(const Operation& operation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

@@ -12,7 +12,7 @@
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/support/random.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 namespace {
 
 constexpr std::size_t random_inputs = 1 << 17;
@@ -168,4 +168,4 @@ std::optional<LaneDependence> find_lane_dependence(const Subject& subject, int o
   return found;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

@@ -5,7 +5,7 @@
 
 #include "fpmath/utils/subject/subject.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 
 struct LaneDependence {
   /// The results that differed, among those compared.
@@ -25,4 +25,4 @@ struct LaneDependence {
 [[nodiscard]] std::optional<LaneDependence> find_lane_dependence(const Subject& subject,
                                                                  int output = 0);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

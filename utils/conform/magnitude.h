@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fpmath/utils/oracle/type.h"
+#include "fpmath/utils/oracle/types/type.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 
 /// Where a floating-point number lies in a format that is known only at run time.
 class Magnitude {
@@ -30,4 +30,4 @@ class Magnitude {
   bool infinite;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "fpmath/utils/conform/magnitude.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 namespace {
 
 using Topic = Departure::Topic;
@@ -171,4 +171,4 @@ std::vector<Departure> Policy::departures(const Input& input, Rounding rounding,
   return found;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

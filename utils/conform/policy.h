@@ -8,7 +8,7 @@
 #include "fpmath/utils/conform/demands.h"
 #include "fpmath/utils/subject/observation.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 
 struct Departure {
   enum class Topic {
@@ -49,4 +49,4 @@ class Policy {
   bool is_vector_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

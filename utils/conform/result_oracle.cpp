@@ -2,7 +2,7 @@
 
 #include "fpmath/utils/verdict/scalar_judge.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 namespace {
 
 class IntegerOracle final : public ResultOracle {
@@ -68,4 +68,4 @@ std::unique_ptr<ResultOracle> result_oracle(const Operation& operation) {
   });
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

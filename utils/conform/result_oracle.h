@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/verdict/verdict.h"
 
-namespace fpmath {
+namespace fpmath::inline conform {
 
 /// Within this many ULPs of a threshold, an inaccurate result may lie on its other side.
 inline constexpr int threshold_ulps = 8;
@@ -61,4 +61,4 @@ class ResultOracle {
 /// `operation` outlives it.
 [[nodiscard]] std::unique_ptr<ResultOracle> result_oracle(const Operation& operation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline conform

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "fpmath/utils/inputs/zones.h"
-#include "fpmath/utils/oracle/exact.h"
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/oracle/outline.h"
-#include "fpmath/utils/oracle/series.h"
-#include "fpmath/utils/oracle/undecidable.h"
+#include "fpmath/utils/oracle/expression/outline.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
+#include "fpmath/utils/oracle/types/series.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 Curve::Curve(const Operation& operation, const Input& fixed)
     : operation_(operation),
@@ -98,4 +98,4 @@ std::vector<Stretch> Curve::strata(const std::vector<Stretch>& stretches) const 
   return parts;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "fpmath/utils/inputs/line.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
-
+namespace fpmath::inline oracle {
 class Series;
 struct Oscillation;
+}  // namespace fpmath::inline oracle
+
+namespace fpmath::inline hard {
 
 class Curve {
  public:
@@ -45,4 +47,4 @@ class Curve {
   FormatLayout result_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "fpmath/utils/hard/march.h"
+#include "fpmath/utils/hard/window.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 /// What examining every input would come to, from a sample of pieces.
-struct HuntEstimate {
+struct HardSearchEstimate {
   double nominal_seconds = 0;
   double scanning_seconds = 0;
   double cases = 0;
@@ -17,7 +17,8 @@ struct HuntEstimate {
 };
 
 /// It looks at up to `most_strata`, and takes the others to be like them.
-[[nodiscard]] HuntEstimate estimate_hunt(const Quarry& quarry, const std::vector<Stretch>& strata,
-                                         std::size_t most_strata);
+[[nodiscard]] HardSearchEstimate estimate_hard_search(const HardGoal& goal,
+                                                      const std::vector<Stretch>& strata,
+                                                      std::size_t most_strata);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 namespace {
 
 void join(std::vector<Progression>& all) {
@@ -57,7 +57,7 @@ bool is_sound(const Progression& run) {
          run.count - 1 <= Stretch{run.first, finite.last}.width() / run.stride;
 }
 
-void add_undecided(Findings& findings, UInt128 count, Ordinal first) {
+void add_undecided(HardFindings& findings, UInt128 count, Ordinal first) {
   if (count > 0 && (findings.undecided == 0 || first < findings.first_undecided))
     findings.first_undecided = first;
   findings.undecided += count;
@@ -65,13 +65,13 @@ void add_undecided(Findings& findings, UInt128 count, Ordinal first) {
 
 }  // namespace
 
-UInt128 Findings::inputs() const {
+UInt128 HardFindings::inputs() const {
   UInt128 sum = scattered;
   for (const Progression& run : covered) sum += run.count;
   return sum;
 }
 
-void Findings::add(Ordinal x, const Hardness& hardness, int least_bits) {
+void HardFindings::add(Ordinal x, const Hardness& hardness, int least_bits) {
   if (hardness.kind == Hardness::Kind::not_finite) {
     ++not_finite;
   } else if (hardness.kind == Hardness::Kind::undecided) {
@@ -85,7 +85,7 @@ void Findings::add(Ordinal x, const Hardness& hardness, int least_bits) {
   }
 }
 
-void Findings::append(const Findings& other) {
+void HardFindings::append(const HardFindings& other) {
   extend(covered, other.covered);
   extend(cases, other.cases);
   extend(families, other.families);
@@ -97,7 +97,7 @@ void Findings::append(const Findings& other) {
   nominal_seconds += other.nominal_seconds;
 }
 
-void Findings::tidy() {
+void HardFindings::tidy() {
   std::ranges::sort(exact_examples);
   exact_examples.resize(std::min(exact_examples.size(), most_examples));
   std::ranges::sort(cases, {}, &HardCase::x);
@@ -117,7 +117,7 @@ void Findings::tidy() {
   join(families);
 }
 
-std::vector<std::uint64_t> to_words(const Findings& findings) {
+std::vector<std::uint64_t> to_words(const HardFindings& findings) {
   std::vector<std::uint64_t> words{std::bit_cast<std::uint64_t>(findings.nominal_seconds)};
   visit_fields(
       findings,
@@ -130,7 +130,7 @@ std::vector<std::uint64_t> to_words(const Findings& findings) {
   return words;
 }
 
-void from_words(std::span<const std::uint64_t> words, Findings& findings) {
+void from_words(std::span<const std::uint64_t> words, HardFindings& findings) {
   const auto require = [](bool holds) {
     if (!holds) throw Error("the checkpoint holds a damaged list of hard cases");
   };
@@ -155,4 +155,4 @@ void from_words(std::span<const std::uint64_t> words, Findings& findings) {
           std::ranges::all_of(findings.families, is_sound));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

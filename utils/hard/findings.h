@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/hard/hardness.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 /// `count` numbers, `stride` steps apart.
 struct Progression {
@@ -31,7 +31,7 @@ struct HardCase {
   friend bool operator==(const HardCase&, const HardCase&) = default;
 };
 
-struct Findings {
+struct HardFindings {
   /// The exact cases that are kept as examples.
   static constexpr std::size_t most_examples = 16;
 
@@ -54,15 +54,15 @@ struct Findings {
 
   [[nodiscard]] UInt128 inputs() const;
   void add(Ordinal x, const Hardness& hardness, int least_bits);
-  void append(const Findings& other);
+  void append(const HardFindings& other);
   /// Sorts everything, joins what touches, and moves cases into the families that they extend.
   void tidy();
 
-  friend bool operator==(const Findings&, const Findings&) = default;
+  friend bool operator==(const HardFindings&, const HardFindings&) = default;
 };
 
 /// The stored form.
-[[nodiscard]] std::vector<std::uint64_t> to_words(const Findings& findings);
-void from_words(std::span<const std::uint64_t> words, Findings& findings);
+[[nodiscard]] std::vector<std::uint64_t> to_words(const HardFindings& findings);
+void from_words(std::span<const std::uint64_t> words, HardFindings& findings);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

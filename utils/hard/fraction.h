@@ -6,7 +6,7 @@
 
 #include "fpmath/math/fp/host_device.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 struct Fraction {
   static constexpr int limb_count = 6;
@@ -74,4 +74,4 @@ struct WrappedPolynomial {
   }
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "fpmath/utils/hard/march.h"
+#include "fpmath/utils/hard/window.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 /// A longer list is refused.
 inline constexpr double most_hard_cases = 1e7;
@@ -19,16 +19,16 @@ struct Family {
 
 struct HardList {
   /// Without families: short ones have become cases.
-  Findings found;
+  HardFindings found;
   std::vector<Family> families;
-  /// Whether every input with the quarry's bits is a case, a member of a family, or exact.
+  /// Whether every input with the goal's bits is a case, a member of a family, or exact.
   bool complete;
 };
 
 /// Throws `Error` if `count` is past `most_hard_cases`.
-void refuse_long_list(const Quarry& quarry, std::size_t count);
+void refuse_long_list(const HardGoal& goal, std::size_t count);
 
 /// Joins the families of `found`, and lists or samples each.
-[[nodiscard]] HardList list_of(const Quarry& quarry, Findings found, bool examined_all);
+[[nodiscard]] HardList list_of(const HardGoal& goal, HardFindings found, bool examined_all);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 Placement place(const Real& value, const FormatLayout& format) {
   using enum Hardness::Kind;
@@ -49,4 +49,4 @@ Hardness hardness_at(const Curve& curve, Ordinal x, int likely_bits) {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

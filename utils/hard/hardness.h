@@ -5,7 +5,7 @@
 
 #include "fpmath/utils/hard/curve.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 /// A multiple of half an ULP. Midpoints are hard to round to nearest, and the format's numbers in
 /// the other modes.
@@ -54,4 +54,4 @@ struct Placement {
 /// The first try is precise enough for `likely_bits`.
 [[nodiscard]] Hardness hardness_at(const Curve& curve, Ordinal x, int likely_bits = 48);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

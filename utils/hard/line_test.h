@@ -7,7 +7,7 @@
 #include "fpmath/math/fp/lane.h"
 #include "fpmath/utils/hard/fraction.h"
 
-namespace fpmath::line_test {
+namespace fpmath::inline hard::line_test {
 
 /// Adding this to a number below 2^51 in size rounds it to an integer.
 inline constexpr double integer_shifter = 0x1.8p52;
@@ -18,7 +18,7 @@ inline constexpr double integer_shifter = 0x1.8p52;
 [[nodiscard]] FPMATH_LANE double distance(double x) { return __builtin_fabs(centred(x)); }
 
 /// The first four terms of a polynomial about the middle of a tile, for whole |i| <= 2^31.
-struct Tile {
+struct Cubic {
   static constexpr int slope_bits = 20;
 
   double value;
@@ -29,7 +29,7 @@ struct Tile {
   double cube;
 
   /// From a polynomial that has been advanced to the middle.
-  [[nodiscard]] static FPMATH_LANE Tile of(const WrappedPolynomial& polynomial) {
+  [[nodiscard]] static FPMATH_LANE Cubic of(const WrappedPolynomial& polynomial) {
     constexpr std::uint64_t low_bits = ~std::uint64_t{0} >> slope_bits;
     Fraction low = polynomial.terms[1];
     const std::uint64_t high = low.limbs[Fraction::limb_count - 1] & ~low_bits;
@@ -69,7 +69,7 @@ struct Line {
   double slope;
 
   /// For the run that starts at `first`. It lies halfway between the tangent and the chord.
-  [[nodiscard]] static FPMATH_LANE Line of(const Tile& tile, const Level& level, double first) {
+  [[nodiscard]] static FPMATH_LANE Line of(const Cubic& tile, const Level& level, double first) {
     const double middle = first + level.half;
     return {centred(tile.at(middle) + tile.square * (level.half * level.half / 2)),
             centred(tile.slope_at(middle))};
@@ -122,8 +122,8 @@ struct Basis {
 }
 
 /// The same for a run of one input.
-[[nodiscard]] FPMATH_LANE bool excludes(const Tile& tile, const Level& level, double i) {
+[[nodiscard]] FPMATH_LANE bool excludes(const Cubic& tile, const Level& level, double i) {
   return distance(tile.at(i)) > level.band;
 }
 
-}  // namespace fpmath::line_test
+}  // namespace fpmath::inline hard::line_test

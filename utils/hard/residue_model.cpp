@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/oracle/series.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/types/series.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 namespace {
 
 /// A larger remainder would send too many inputs to MPFR.
@@ -215,4 +215,4 @@ double ResidueModel::band(int bits) const {
   return (std::ldexp(straddles_ ? 2 : 1, -bits) + error + remainder_) * model_slack;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -6,9 +6,9 @@
 
 #include "fpmath/utils/hard/findings.h"
 #include "fpmath/utils/hard/fraction.h"
-#include "fpmath/utils/oracle/ball.h"
+#include "fpmath/utils/oracle/types/ball.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 class ResidueModel {
  public:
@@ -64,4 +64,4 @@ class ResidueModel {
   Holds holds_ = Holds::some;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

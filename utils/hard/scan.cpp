@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-namespace fpmath {
+namespace fpmath::inline hard {
 namespace {
 
 using line_test::Level;
@@ -30,12 +30,12 @@ TermSizes term_sizes(const WrappedPolynomial& polynomial, double reach) {
   return sizes;
 }
 
-/// Bounds the distance from `Tile::at` to the polynomial, up to `radius` from the middle: the terms
-/// that are left out, and fewer than 32 roundings of each term that is kept.
+/// Bounds the distance from `Cubic::at` to the polynomial, up to `radius` from the middle: the
+/// terms that are left out, and fewer than 32 roundings of each term that is kept.
 double tile_error(const TermSizes& sizes, double radius) {
   double omitted = 0;
   for (int k = scan_degree; k >= 4; --k) omitted = omitted * radius + sizes[k];
-  constexpr double slope_low = 1.0 / (1 << line_test::Tile::slope_bits);
+  constexpr double slope_low = 1.0 / (1 << line_test::Cubic::slope_bits);
   const double kept = 1 + radius * (slope_low + radius * (sizes[2] + radius * sizes[3]));
   return omitted * (radius * radius) * (radius * radius) + 0x1p-48 * kept;
 }
@@ -102,4 +102,4 @@ Scan plan_scan(const WrappedPolynomial& polynomial, std::uint64_t count, double 
   return scan;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

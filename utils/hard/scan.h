@@ -9,7 +9,7 @@
 
 #include "fpmath/utils/hard/line_test.h"
 
-namespace fpmath {
+namespace fpmath::inline hard {
 
 /// The question, and how to go about it. The inputs are cut into tiles, in each of which a cubic in
 /// doubles stands for the polynomial; tiles are cut into runs, for `line_test`; and a run that is
@@ -54,4 +54,4 @@ using Scanner = std::function<Hits(const Scan&)>;
 /// On one core, with its widest vectors.
 [[nodiscard]] Hits scan_on_cpu(const Scan& scan);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard

@@ -10,14 +10,14 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace fpmath::HWY_NAMESPACE {
+namespace fpmath::inline hard::HWY_NAMESPACE {
 using namespace line_test;
 
 /// The runs that are tested together. Their divisions overlap, and they fit the first cache.
 constexpr int run_batch = 256;
 
 /// Leaves the runs that are not excluded at the front of `firsts`, and returns their number.
-int sift(const Tile tile, const Level level, double* HWY_RESTRICT firsts, int count) {
+int sift(const Cubic tile, const Level level, double* HWY_RESTRICT firsts, int count) {
   HWY_ALIGN double open[run_batch];
   if (level.bits == 0) {
     double any = 0;
@@ -73,7 +73,7 @@ class TileScanner {
     middle_ = index * size + size / 2;
     WrappedPolynomial polynomial = scan_.polynomial;
     polynomial.advance(middle_, 4);
-    tile_ = Tile::of(polynomial);
+    tile_ = Cubic::of(polynomial);
 
     const int bits = scan_.levels[0].bits;
     const auto runs =
@@ -120,7 +120,7 @@ class TileScanner {
 
   const Scan& scan_;
   std::vector<std::uint64_t>& hits_;
-  Tile tile_{};
+  Cubic tile_{};
   std::uint64_t middle_ = 0;
   std::array<Batch, Scan::most_levels> waiting_;
 };
@@ -131,11 +131,11 @@ void scan_tiles(const Scan& scan, std::vector<std::uint64_t>& hits) {
     scanner.run(i);
 }
 
-}  // namespace fpmath::HWY_NAMESPACE
+}  // namespace fpmath::inline hard::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace fpmath {
+namespace fpmath::inline hard {
 
 HWY_EXPORT(scan_tiles);
 
@@ -152,5 +152,5 @@ Hits scan_on_cpu(const Scan& scan) {
   return hits;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline hard
 #endif

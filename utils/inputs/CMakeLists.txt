@@ -14,4 +14,4 @@ fpmath_add_library(inputs
   traps.cpp
   zones.cpp
 )
-target_link_libraries(fpmath_inputs PUBLIC fpmath::oracle fpmath::tables)
+target_link_libraries(fpmath_inputs PUBLIC fpmath::oracle)

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "fpmath/utils/inputs/range.h"
-#include "fpmath/utils/oracle/exact.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/support/random.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 class Aimer {
@@ -182,4 +182,4 @@ std::vector<Input> aimed_inputs(const Operation& operation, std::size_t count, s
   return inputs;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

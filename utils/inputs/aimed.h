@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// About `count` inputs whose arguments are related: they cancel, differ by the precision, lie on
 /// the unit circle, or give a result at an end of the range. For an exact operation, some are moved
@@ -16,4 +16,4 @@ namespace fpmath {
 /// As many as MPFR or MPC judges in some tens of milliseconds.
 [[nodiscard]] std::size_t aimed_count(const Operation& operation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fpmath/utils/oracle/exact.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 /// One of the range's stretches, without its NaNs and infinities if it holds anything else.
@@ -32,8 +32,8 @@ Ordinal at_any_scale(const NumberLine& line, const Range& range, int most_expone
   return stretch.at(random.wide_up_to(stretch.width()));
 }
 
-std::optional<ResultSheet> choose_by_result(const Operation& operation,
-                                            std::span<const Range> ranges, Random& random) {
+std::optional<ResultRegion> choose_by_result(const Operation& operation,
+                                             std::span<const Range> ranges, Random& random) {
   if (operation.result_type().is_integer()) return std::nullopt;
   Input input{};
   for (std::size_t i = 1; i < ranges.size(); ++i) {
@@ -76,7 +76,7 @@ std::optional<ResultSheet> choose_by_result(const Operation& operation,
     (like_first ? low : high) = size;
   }
   input[0] = line.encoding(side.at(random.wide_up_to(side.width())));
-  return ResultSheet{input, side};
+  return ResultRegion{input, side};
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -12,10 +12,10 @@
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/inputs/named_constant.h"
 #include "fpmath/utils/inputs/number.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 enum class Syntax { wc, libc_test, arm, glibc, numpy };
@@ -243,4 +243,4 @@ std::string wc_line(const Operation& operation, const Input& input) {
   return fmt::format("{}", fmt::join(operation.arguments(input), ","));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

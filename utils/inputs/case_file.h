@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "fpmath/utils/inputs/notation.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/support/table_file.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// A file with more inputs for one function is refused.
 inline constexpr std::size_t max_cases = 50'000'000;
@@ -39,4 +39,4 @@ void add_mirror_images(const Operation& operation, std::vector<Input>& inputs);
 /// A line of a .wc file, without its end.
 [[nodiscard]] std::string wc_line(const Operation& operation, const Input& input);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -6,7 +6,7 @@
 #include "fpmath/math/fp/format.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 constexpr std::string_view blanks = " \t";
@@ -159,4 +159,4 @@ std::optional<CaseLine> ArmLines::next(InputFile& file) {
   return std::nullopt;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

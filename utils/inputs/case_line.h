@@ -8,7 +8,7 @@
 
 #include "fpmath/utils/support/table_file.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 struct CaseLine {
   /// Empty where the format does not name it.
@@ -51,4 +51,4 @@ class ArmLines {
   std::map<std::string, std::string> fields_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
-#include "fpmath/utils/oracle/exact.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 std::vector<Ordinal> with_negatives(std::vector<Ordinal> points) {
@@ -119,4 +119,4 @@ std::vector<Ordinal> sign_changes(const Operation& operation) {
   return points;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "fpmath/utils/inputs/line.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// Zeros, infinities, quiet and signalling NaNs, the ends of the subnormal and normal ranges, 1 and
 /// its neighbours, and some odd, even and fractional numbers; each with both signs.
@@ -21,4 +21,4 @@ namespace fpmath {
 /// The inputs in [-32, 32] after which a function of one argument changes sign.
 [[nodiscard]] std::vector<Ordinal> sign_changes(const Operation& operation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/oracle/exact.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 double NumberLine::value(Ordinal x) const { return type_.approximate(encoding(x)); }
 
@@ -29,4 +29,4 @@ Ordinal bisect(Stretch stretch, const std::function<bool(Ordinal)>& has_property
   return stretch.first;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

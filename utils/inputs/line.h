@@ -8,9 +8,9 @@
 #include <optional>
 
 #include "fpmath/math/fp/mode.h"
-#include "fpmath/utils/oracle/type.h"
+#include "fpmath/utils/oracle/types/type.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// A number's place in increasing order: +0 is 0, -0 is -1. NaNs lie beyond the infinities.
 /// An integer is its own ordinal.
@@ -94,4 +94,4 @@ class NumberLine {
 /// has it and the last does not.
 [[nodiscard]] Ordinal bisect(Stretch stretch, const std::function<bool(Ordinal)>& has_property);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "fpmath/utils/oracle/type.h"
+#include "fpmath/utils/oracle/types/type.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 constexpr mpfr_prec_t precision = 256;
@@ -57,4 +57,4 @@ std::optional<Real> named_constant(const std::string& text, FormatId format) {
   return std::move(node.mapped());
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

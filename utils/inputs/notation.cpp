@@ -8,7 +8,7 @@
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 struct HexWord {
@@ -77,4 +77,4 @@ Encoding parse_argument(std::string_view text, Type type, Notation notation) {
   throw Error("'{}' is not a {} number", excerpt(text), type.name());
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

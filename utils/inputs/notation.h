@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "fpmath/utils/oracle/type.h"
+#include "fpmath/utils/oracle/types/type.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 enum class Notation {
   numbers,
@@ -24,4 +24,4 @@ void require_plain_number(std::string_view text, Type type);
 /// not written in `notation`, or is ambiguous.
 [[nodiscard]] Encoding parse_argument(std::string_view text, Type type, Notation notation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

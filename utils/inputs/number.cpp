@@ -3,7 +3,7 @@
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 std::optional<Encoding> parse_number(std::string_view text, Type type, Rounding rounding) {
   const NumberLine line(type);
@@ -26,4 +26,4 @@ std::optional<Encoding> parse_number(std::string_view text, Type type, Rounding 
   return sign | line.encoding(line.round(*value, rounding));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

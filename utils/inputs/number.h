@@ -4,13 +4,13 @@
 #include <string_view>
 
 #include "fpmath/math/fp/mode.h"
-#include "fpmath/utils/oracle/type.h"
+#include "fpmath/utils/oracle/types/type.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// The encoding of `text` rounded into the format. It takes what `strtod` takes, `snan`, and C's
 /// suffixes f and L. For an integer type, it must be one of its values.
 [[nodiscard]] std::optional<Encoding> parse_number(std::string_view text, Type type,
                                                    Rounding rounding = Rounding::nearest);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -8,9 +8,9 @@
 #include "fpmath/utils/inputs/landmarks.h"
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/inputs/zones.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 /// The values of one argument that are combined with those of the others. The more arguments there
@@ -177,4 +177,4 @@ std::vector<Input> probes(const Operation& operation) {
   return collector.inputs();
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

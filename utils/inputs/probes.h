@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// Special values and the numbers near them, or all combinations of those; both sides of each
 /// threshold; small exact cases; and for two arguments, exact multiples and halves. Sorted, without
@@ -16,4 +16,4 @@ namespace fpmath {
 /// and binade edges; and for a function without a series, aimed inputs. Sorted, without repeats.
 [[nodiscard]] std::vector<Input> probes(const Operation& operation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -7,12 +7,12 @@
 #include <cmath>
 
 #include "fpmath/utils/inputs/zones.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 /// Adds the ranges that the function's thresholds define.
@@ -201,4 +201,4 @@ std::string name_of_row(std::span<const Range> ranges) {
   return text;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -7,9 +7,9 @@
 
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/inputs/notation.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 struct Range {
   /// A named range's name, or LO:HI as the user wrote it.
@@ -51,4 +51,4 @@ struct Range {
 [[nodiscard]] std::string describe(std::span<const Range> ranges, const Operation& operation);
 [[nodiscard]] std::string name_of_row(std::span<const Range> ranges);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

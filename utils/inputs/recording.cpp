@@ -10,7 +10,7 @@
 #include "fpmath/utils/support/array_file.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 /// Gathers calls from the numbers of their columns.
@@ -223,4 +223,4 @@ Recording read_recording(const std::string& path, const Operation& operation, No
   return std::move(recorder.recording());
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "fpmath/utils/inputs/notation.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/support/table_file.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// A file with more calls is refused.
 inline constexpr std::size_t max_recorded_calls = 1 << 24;
@@ -28,4 +28,4 @@ struct Recording {
 [[nodiscard]] Recording read_recording(const std::string& path, const Operation& operation,
                                        Notation notation, const TableOptions& table);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -5,9 +5,9 @@
 #include <numbers>
 
 #include "fpmath/utils/inputs/line.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 /// A reduction divides by one of these, or by a table's size times one, and converts the quotient.
@@ -83,4 +83,4 @@ std::vector<Input> traps(const Operation& operation) {
   return inputs;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

@@ -4,13 +4,13 @@
 
 #include <vector>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// Where an argument, times a usual constant, overflows an integer or loses its last fraction bit;
 /// and numbers with few bits, whose results are often exact. Sorted, without repeats. There are
 /// none unless the operation takes one or two numbers of one format.
 [[nodiscard]] std::vector<Input> traps(const Operation& operation);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

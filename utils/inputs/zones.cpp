@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "fpmath/utils/oracle/exact.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 namespace {
 
 /// Nothing for an exact zero or infinity, which belongs to the zone around it.
@@ -72,4 +72,4 @@ std::vector<ZoneStretch> find_zones(const Operation& operation, int argument, co
   return zones;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

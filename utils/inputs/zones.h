@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "fpmath/utils/inputs/line.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
-namespace fpmath {
+namespace fpmath::inline inputs {
 
 /// What the result, rounded to nearest, is.
 enum class Zone { nan, overflow, normal, subnormal, zero };
@@ -21,4 +21,4 @@ struct ZoneStretch {
 [[nodiscard]] std::vector<ZoneStretch> find_zones(const Operation& operation, int argument = 0,
                                                   const Input& fixed = {});
 
-}  // namespace fpmath
+}  // namespace fpmath::inline inputs

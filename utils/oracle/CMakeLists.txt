@@ -1,15 +1,4 @@
 fpmath_add_library(oracle
-  ball_value.cpp
-  certify.cpp
-  certify_expression.cpp
-  certify_oscillator.cpp
-  complex_functions.cpp
-  complex_parts.cpp
-  enclose.cpp
-  enclosure_table.cpp
-  exact.cpp
-  exact_functions.cpp
-  exact_values.cpp
   expression/bounds.cpp
   expression/calls.cpp
   expression/condition.cpp
@@ -20,25 +9,36 @@ fpmath_add_library(oracle
   expression/laurent.cpp
   expression/outline.cpp
   expression/parser.cpp
-  expression/rational.cpp
+  expression/rational_polynomial.cpp
   expression/removable.cpp
   expression/vocabulary.cpp
-  functions.cpp
-  local_model.cpp
-  operation.cpp
-  quick_exact.cpp
-  quick_pairs.cpp
-  real.cpp
-  series.cpp
-  signature.cpp
-  special_series.cpp
-  taylor_model.cpp
-  thread_safety.cpp
-  type.cpp
-  unsupported.cpp
+  functions/complex_functions.cpp
+  functions/exact_functions.cpp
+  functions/functions.cpp
+  functions/operation.cpp
+  functions/quick_exact.cpp
+  functions/quick_pairs.cpp
+  functions/special_series.cpp
+  functions/unsupported.cpp
+  mpfr/ball_value.cpp
+  mpfr/complex_parts.cpp
+  mpfr/exact.cpp
+  mpfr/exact_values.cpp
+  proof/certify.cpp
+  proof/certify_expression.cpp
+  proof/certify_oscillator.cpp
+  proof/enclose.cpp
+  proof/enclosure_table.cpp
+  proof/local_model.cpp
+  proof/taylor_model.cpp
+  types/real.cpp
+  types/series.cpp
+  types/signature.cpp
+  types/thread_safety.cpp
+  types/type.cpp
 )
 target_link_libraries(fpmath_oracle
   PUBLIC fpmath::support MPFR::MPFR
   PRIVATE Arb::Arb MPC::MPC hwy::hwy OpenMP::OpenMP_CXX)
 # Apart, so that a program can bring a table of its own.
-set_source_files_properties(functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(functions/functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,6 +11,6 @@ fpmath_add_library(stencil_harness
 )
 target_link_libraries(fpmath_stencil_harness
   PUBLIC fpmath::stencil fpmath::oracle
-  PRIVATE fpmath::report OpenMP::OpenMP_CXX Pfm::Pfm Stb::Stb)
+  PRIVATE fpmath::support OpenMP::OpenMP_CXX Pfm::Pfm Stb::Stb)
 # The time goes to the kernels and to MPFR.
 target_compile_options(fpmath_stencil_harness PRIVATE -O1)

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "fpmath/math/fp/mode.h"
-#include "fpmath/utils/oracle/real.h"
+#include "fpmath/utils/oracle/types/real.h"
 
 namespace fpmath::stencil {
 

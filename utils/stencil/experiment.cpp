@@ -142,14 +142,14 @@ double Sample::share(const Problem& problem) const {
          static_cast<double>(4 * problem.cells());
 }
 
-bool Findings::sound() const {
+bool ExperimentResult::sound() const {
   return std::ranges::all_of(runs, [](const Run& run) {
     return run.finite && (!run.verification || differing(run.verification->from_model) == 0);
   });
 }
 
-Findings conduct(const Experiment& experiment,
-                 const std::function<void(Denormals, const Sample&)>& on_sample) try {
+ExperimentResult conduct(const Experiment& experiment,
+                         const std::function<void(Denormals, const Sample&)>& on_sample) try {
   validate_grid(experiment.problem);
   if (experiment.verify) require_small_enough_for_model(experiment.problem);
   std::map<Denormals, Pictures> pictures;
@@ -158,7 +158,7 @@ Findings conduct(const Experiment& experiment,
     pictures[mode] = plan_pictures(experiment, mode);
   }
 
-  Findings findings;
+  ExperimentResult findings;
   const CoreWatch cores;
   Outputs<float> baseline;
   Outputs<Real> precise;

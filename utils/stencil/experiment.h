@@ -69,7 +69,7 @@ struct Run {
   std::optional<Verification> verification;
 };
 
-struct Findings {
+struct ExperimentResult {
   Scales scales{};
   /// One for each mode.
   std::vector<Run> runs;
@@ -82,7 +82,7 @@ struct Findings {
 
 /// Calls `on_sample` after each sample of the first turn, outside the timed region. Before any step
 /// is taken it throws `Error` or `std::invalid_argument` for an experiment that cannot be run.
-[[nodiscard]] Findings conduct(const Experiment& experiment,
-                               const std::function<void(Denormals, const Sample&)>& on_sample);
+[[nodiscard]] ExperimentResult conduct(
+    const Experiment& experiment, const std::function<void(Denormals, const Sample&)>& on_sample);
 
 }  // namespace fpmath::stencil

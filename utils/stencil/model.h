@@ -7,7 +7,7 @@
 
 #include "fpmath/math/fp/mode.h"
 #include "fpmath/math/stencil/subnormals.h"
-#include "fpmath/utils/oracle/real.h"
+#include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/stencil/outputs.h"
 
 namespace fpmath::stencil {

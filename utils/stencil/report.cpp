@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <optional>
 
-#include "fpmath/utils/render/table.h"
-#include "fpmath/utils/schema/measurement_json.h"
 #include "fpmath/utils/support/machine.h"
+#include "fpmath/utils/support/measurement_json.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/text_table.h"
 
 namespace fpmath::stencil {
 namespace {
@@ -37,7 +37,7 @@ std::string why_no_ipc(const Run& run) {
   return "the counter saw no cycles";
 }
 
-std::string timing_text(const Problem& problem, const Findings& findings) {
+std::string timing_text(const Problem& problem, const ExperimentResult& findings) {
   Table table({{"denormals"},
                {"seconds", right},
                {"spread", right},
@@ -90,7 +90,7 @@ class DifferenceTable {
   Table table_;
 };
 
-std::string verification_text(const Findings& findings) {
+std::string verification_text(const ExperimentResult& findings) {
   DifferenceTable table({{"denormals"}, {"binary32 model"}});
   for (const Run& run : findings.runs) {
     if (!run.verification) return "";
@@ -103,7 +103,7 @@ std::string verification_text(const Findings& findings) {
          table.text();
 }
 
-std::string comparison_text(const Findings& findings) {
+std::string comparison_text(const ExperimentResult& findings) {
   if (findings.runs.size() < 2) return "";
   const Run& baseline = findings.runs.front();
   DifferenceTable table({{"denormals"},
@@ -194,7 +194,7 @@ std::string sample_text(Denormals mode, const Sample& sample) {
                                sample.of_stress.in_x, sample.of_stress.in_y);
 }
 
-std::string summary_text(const Experiment& experiment, const Findings& findings) {
+std::string summary_text(const Experiment& experiment, const ExperimentResult& findings) {
   const Problem& problem = experiment.problem;
   std::string text = fmt::format(
       "SH stencil, {}x{}, order {}, {} steps of {:.6g} s; {} kernel, {} thread{}\n{}, {}\n",
@@ -213,7 +213,7 @@ std::string summary_text(const Experiment& experiment, const Findings& findings)
 }
 
 std::string findings_json(const Experiment& experiment, const std::string& material,
-                          const Findings& findings) {
+                          const ExperimentResult& findings) {
   const Problem& problem = experiment.problem;
   Json receivers = Json::array();
   for (const Node receiver : problem.receivers) receivers.push_back(to_json(receiver));

@@ -10,10 +10,11 @@ namespace fpmath::stencil {
 /// One line, after a heading if this is a run's first sample.
 [[nodiscard]] std::string sample_text(Denormals mode, const Sample& sample);
 
-[[nodiscard]] std::string summary_text(const Experiment& experiment, const Findings& findings);
+[[nodiscard]] std::string summary_text(const Experiment& experiment,
+                                       const ExperimentResult& findings);
 
 /// The text of a JSON document. `material` is the name that the user gave.
 [[nodiscard]] std::string findings_json(const Experiment& experiment, const std::string& material,
-                                        const Findings& findings);
+                                        const ExperimentResult& findings);
 
 }  // namespace fpmath::stencil

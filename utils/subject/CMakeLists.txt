@@ -1,53 +1,73 @@
 fpmath_add_library(subject
-  arena.cpp
-  array_call.cpp
+  again.cpp
   batch.cpp
-  builds.cpp
-  calling.cpp
-  contained.cpp
-  cpu_libraries.cpp
-  cpu_subject.cpp
-  culprit.cpp
-  debug_info.cpp
-  definitions.cpp
-  environment_change.cpp
-  file_libraries.cpp
-  fitting.cpp
-  host.cpp
-  latency.cpp
   library.cpp
   load_failure.cpp
   observation.cpp
-  own_library.cpp
   piece_caller.cpp
-  pulse.cpp
-  register_call.cpp
-  reproducer.cpp
+  recorded.cpp
   selection.cpp
-  server.cpp
-  shared_object.cpp
   signal_column.cpp
-  source_file.cpp
   subject.cpp
-  survey.cpp
   symbol_choices.cpp
-  symbol_forms.cpp
-  symbol_library.cpp
-  toolchain.cpp
-  vector_abi_16.cpp
-  vector_call.cpp
-  vector_isa.cpp
-  worker.cpp
+  wording.cpp
+  abi/array_call.cpp
+  abi/calling.cpp
+  abi/fitting.cpp
+  abi/latency.cpp
+  abi/register_call.cpp
+  abi/symbol_forms.cpp
+  abi/vector_abi_16.cpp
+  abi/vector_call.cpp
+  abi/vector_isa.cpp
+  native/builds.cpp
+  native/cpu_libraries.cpp
+  native/cpu_subject.cpp
+  native/debug_info.cpp
+  native/definitions.cpp
+  native/environment_change.cpp
+  native/file_libraries.cpp
+  native/own_library.cpp
+  native/reproducer.cpp
+  native/shared_object.cpp
+  native/source_file.cpp
+  native/survey.cpp
+  native/symbol_library.cpp
+  native/toolchain.cpp
+  program/connection.cpp
+  program/program_files.cpp
+  program/program_library.cpp
+  program/program_subject.cpp
+  program/protocol.cpp
+  program/python_launch.cpp
+  worker/arena.cpp
+  worker/contained.cpp
+  worker/culprit.cpp
+  worker/heartbeat.cpp
+  worker/host.cpp
+  worker/server.cpp
+  worker/worker.cpp
 )
 # In a unity build, the definitions must stay away from the callers of the other widths.
-set_source_files_properties(vector_abi_16.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(abi/vector_abi_16.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_sources(fpmath_subject PRIVATE vector_abi_32.cpp vector_abi_64.cpp)
-  set_source_files_properties(vector_abi_32.cpp PROPERTIES COMPILE_OPTIONS -mavx)
-  set_source_files_properties(vector_abi_64.cpp PROPERTIES COMPILE_OPTIONS -mavx512f)
+  target_sources(fpmath_subject PRIVATE abi/vector_abi_32.cpp abi/vector_abi_64.cpp)
+  set_source_files_properties(abi/vector_abi_32.cpp PROPERTIES COMPILE_OPTIONS -mavx)
+  set_source_files_properties(abi/vector_abi_64.cpp PROPERTIES COMPILE_OPTIONS -mavx512f)
 endif()
-target_link_libraries(fpmath_subject PUBLIC fpmath::oracle PRIVATE Dw::Dw ${CMAKE_DL_LIBS})
+target_link_libraries(fpmath_subject PUBLIC fpmath::inputs fpmath::verdict PRIVATE Dw::Dw ${CMAKE_DL_LIBS})
 target_compile_definitions(fpmath_subject PRIVATE
   FPMATH_VERSION="${PROJECT_VERSION}" FPMATH_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 # One prototype calls many types of function, by the ABI's rules.
 target_compile_options(fpmath_subject PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+
+# The Python worker's modules become strings in the program.
+set(entries "")
+foreach(name _protocol _cuda _environment _identity _arrays _kernel _fitting _functions _worker)
+  set(source "${PROJECT_SOURCE_DIR}/python/fpmath/${name}.py")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(READ "${source}" text)
+  string(APPEND entries "PythonModule{\"${name}\", R\"module(${text})module\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT python_modules.inc CONTENT "@entries@" @ONLY)
+target_include_directories(fpmath_subject PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

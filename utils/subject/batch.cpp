@@ -1,6 +1,6 @@
 #include "fpmath/utils/subject/batch.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 Batch part_of(const Signature& signature, Batch batch, std::size_t first, std::size_t count) {
   for (std::size_t k = 0; k < signature.arguments().size(); ++k) {
@@ -64,4 +64,4 @@ void Columns::resize(std::size_t count) {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

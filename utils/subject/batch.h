@@ -9,9 +9,9 @@
 #include <span>
 #include <vector>
 
-#include "fpmath/utils/oracle/signature.h"
+#include "fpmath/utils/oracle/types/signature.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// What a run of calls left behind, having begun with no flag and an errno of 0.
 struct Raised {
@@ -44,12 +44,12 @@ struct Batch {
   std::array<const void*, max_arguments> arguments;
   std::array<void*, max_results> results;
   std::size_t count;
-  /// Filled by `Subject::call` if the subject `has_signals`. A `Kernel` ignores it.
+  /// Filled by `Subject::call` if the subject `has_signals`. A `BatchFunction` ignores it.
   SignalColumn signals{};
 };
 
 /// Computes a batch in the calling thread's mode.
-using Kernel = std::function<void(const Batch&)>;
+using BatchFunction = std::function<void(const Batch&)>;
 
 /// The `count` calls from number `first` on. They keep the column of signals if they are whole
 /// runs.
@@ -87,4 +87,4 @@ class Columns {
   Batch batch_{};
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

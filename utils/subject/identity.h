@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// The build id of each library that a subject loads, by the name of its file.
 using Dependencies = std::map<std::string, std::string>;
@@ -16,4 +16,4 @@ using Dependencies = std::map<std::string, std::string>;
   return target.starts_with("x86-64") || target == "AArch64";
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

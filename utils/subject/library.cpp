@@ -6,7 +6,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 std::string symbol_from(std::string pattern, const std::string& usual) {
   if (pattern.empty()) return usual;
@@ -38,4 +38,4 @@ void LibraryName::refuse_others(const std::vector<std::string>& known) const {
   throw unknown_name(base + " variant", variants.front(), known);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

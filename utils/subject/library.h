@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/subject/subject.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 struct LibraryOptions {
   /// The symbol to call, where it is not the one that the library would have for the operation.
@@ -65,4 +65,4 @@ struct LibraryName {
   std::vector<std::string> variants;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

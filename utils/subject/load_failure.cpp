@@ -1,6 +1,6 @@
 #include "fpmath/utils/subject/load_failure.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 namespace {
 
 class FailedSubject final : public Subject {
@@ -28,4 +28,4 @@ std::unique_ptr<Subject> failed_subject(const Operation& operation, SubjectInfo 
   return std::make_unique<FailedSubject>(operation, std::move(info), std::move(cause));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -7,7 +7,7 @@
 #include "fpmath/utils/subject/subject.h"
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// It could not say which functions it has.
 class LoadFailure : public Error {
@@ -19,4 +19,4 @@ class LoadFailure : public Error {
 [[nodiscard]] std::unique_ptr<Subject> failed_subject(const Operation& operation, SubjectInfo info,
                                                       std::string cause);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

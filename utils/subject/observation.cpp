@@ -3,7 +3,7 @@
 #include <cfenv>
 #include <cstring>
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 std::vector<std::string> flag_names(int flags) {
   std::vector<std::string> names;
@@ -22,4 +22,4 @@ std::string errno_name(int error_number) {
   return known != nullptr ? known : std::to_string(error_number);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "fpmath/utils/oracle/signature.h"
+#include "fpmath/utils/oracle/types/signature.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// The exception flags and errno of a thread.
 struct Signals {
@@ -33,4 +33,4 @@ struct Observation {
 /// "0", "EDOM", "ERANGE" and so on.
 [[nodiscard]] std::string errno_name(int error_number);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "fpmath/utils/subject/pulse.h"
 #include "fpmath/utils/subject/subject.h"
+#include "fpmath/utils/subject/worker/heartbeat.h"
 
 #if defined(__x86_64__)
 #define FPMATH_WIDEST_VECTORS [[gnu::target_clones("avx512f", "avx2", "default")]]
@@ -15,7 +15,7 @@
 #define FPMATH_WIDEST_VECTORS
 #endif
 
-namespace fpmath {
+namespace fpmath::inline subject {
 namespace {
 
 constexpr std::size_t cache_line = 64;
@@ -189,4 +189,4 @@ std::unique_ptr<PieceCaller> Subject::piece_caller(std::span<const Mode> modes,
   return std::make_unique<LocalPieceCaller>(*this, modes, signals);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "fpmath/utils/oracle/piece.h"
+#include "fpmath/utils/oracle/proof/piece.h"
 #include "fpmath/utils/subject/subject.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// Parts of a piece, in order, in each of which every mode gives one result throughout. Only the
 /// first is stored, so most of a sweep never leaves the cache of the processor that computed it.
@@ -52,4 +52,4 @@ void fill_encodings(const Signature& signature, const Batch& batch, Piece piece)
 void call_on_piece(const Subject& subject, Piece piece, std::span<const Mode> modes,
                    std::span<const Batch> batches, Repeats* repeats = nullptr);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

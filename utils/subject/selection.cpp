@@ -5,7 +5,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 FormatId find_format(const std::string& text) {
   const std::string wanted = lower_case(text);
@@ -64,4 +64,4 @@ Selection select_subjects(std::span<const std::unique_ptr<Library>> libraries,
   return selection;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

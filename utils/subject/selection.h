@@ -4,7 +4,7 @@
 
 #include "fpmath/utils/subject/library.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 struct Selection {
   /// By function, then by library, and then by result.
@@ -28,4 +28,4 @@ void require_format(FormatId format, FormatId long_double = long_double_format);
                                         std::span<const std::string> functions,
                                         std::span<const std::string> formats = {});
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <utility>
 
-namespace fpmath {
+namespace fpmath::inline subject {
 namespace {
 
 /// Clears the flags among `watched` that are set, and returns them. Both processors keep each flag
@@ -49,7 +49,8 @@ void call_each_float(float (*function)(float), const Batch batch) {
 
 }  // namespace
 
-void call_with_signals(const Kernel& kernel, const Signature& signature, const Batch& batch) {
+void call_with_signals(const BatchFunction& kernel, const Signature& signature,
+                       const Batch& batch) {
   const auto [entries, length, watched] = batch.signals;
   if (entries == nullptr) return kernel(batch);
   int& error_number = errno;
@@ -80,4 +81,4 @@ void call_with_signals(const Kernel& kernel, const Signature& signature, const B
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -2,7 +2,7 @@
 
 #include "fpmath/utils/subject/batch.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// The kernel of a plain `float(float)`. Its sweeps are the longest, so `call_with_signals` reads
 /// the flags of its calls in a loop of their own.
@@ -18,6 +18,6 @@ struct FloatCalls {
 };
 
 /// Computes the batch on this thread, and fills its column of signals if it has one.
-void call_with_signals(const Kernel& kernel, const Signature& signature, const Batch& batch);
+void call_with_signals(const BatchFunction& kernel, const Signature& signature, const Batch& batch);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

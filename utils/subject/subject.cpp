@@ -5,7 +5,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/timing.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 Encoding Subject::call_one(const Input& input, Mode mode) const {
   return Subject::observe(input, mode).result;
@@ -30,7 +30,7 @@ Observation Subject::observe(const Input& input, Mode mode, Signals) const {
   return {output[operation_.result_index()], output};
 }
 
-double Subject::time(const Batch& batch, Mode mode, Timing) const {
+double Subject::time(const Batch& batch, Mode mode, TimingKind) const {
   return seconds_of([&] { call(batch, mode); });
 }
 
@@ -42,4 +42,4 @@ void Subject::require(Mode mode) const {
   if (!supports(mode.denormals)) throw refuse("denormal", name(mode.denormals));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -12,12 +12,12 @@
 #include <vector>
 
 #include "fpmath/math/fp/mode.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/subject/batch.h"
 #include "fpmath/utils/subject/identity.h"
 #include "fpmath/utils/subject/observation.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 /// Exactly which code ran.
 struct SubjectInfo {
@@ -63,9 +63,9 @@ class SubjectFailure : public std::runtime_error {
 };
 
 /// Something that calls did wrong beside their results.
-struct Remark {
+struct SideEffect {
   /// Keeps the one with the lowest input.
-  void merge(const Remark& other) {
+  void merge(const SideEffect& other) {
     if (text.empty() || (!other.text.empty() && other.input < input)) *this = other;
   }
 
@@ -74,7 +74,7 @@ struct Remark {
   std::string text{};
 };
 
-enum class Timing {
+enum class TimingKind {
   /// Calls that do not depend on each other.
   throughput,
   /// Calls that each wait for the one before; only `on_cpu`.
@@ -126,15 +126,15 @@ class Subject {
   /// Whether it is a function that a thread calls, rather than a device or another program.
   [[nodiscard]] virtual bool on_cpu() const { return false; }
   /// The bare calls, if they run in this process: no mode is set, and no exception is caught.
-  [[nodiscard]] virtual const Kernel* kernel() const { return nullptr; }
+  [[nodiscard]] virtual const BatchFunction* kernel() const { return nullptr; }
 
   /// About the calls so far, while none is in hand. Throws `SubjectFailure` if the subject has
   /// crashed since, as in a thread of its own.
-  [[nodiscard]] virtual Remark remark() const { return {}; }
+  [[nodiscard]] virtual SideEffect remark() const { return {}; }
 
   /// The seconds that the batch takes where the subject runs, without the way there and back. Its
   /// results may not be filled in. Throws `SubjectFailure`.
-  [[nodiscard]] virtual double time(const Batch& batch, Mode mode, Timing timing) const;
+  [[nodiscard]] virtual double time(const Batch& batch, Mode mode, TimingKind timing) const;
   /// The same for all batches so far, if it is `on_cpu`.
   [[nodiscard]] virtual std::chrono::nanoseconds time_in_calls() const { return {}; }
 
@@ -152,4 +152,4 @@ class Subject {
   SubjectInfo info_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

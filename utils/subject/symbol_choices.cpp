@@ -5,7 +5,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 namespace {
 
 /// A library, and the same opened again for each function that has a symbol of its own.
@@ -108,4 +108,4 @@ std::unique_ptr<Library> SymbolChoices::open(
   return library;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

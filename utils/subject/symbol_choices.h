@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/subject/library.h"
 
-namespace fpmath {
+namespace fpmath::inline subject {
 
 class SymbolChoices {
  public:
@@ -30,4 +30,4 @@ class SymbolChoices {
   std::map<std::pair<std::string, std::string>, std::string> choices_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline subject

@@ -8,7 +8,7 @@
 
 #include "fpmath/utils/sums/random_terms.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 void count_once(const AtomicAdder& add, std::span<const float> ones, std::span<float> old,
@@ -156,4 +156,4 @@ AtomicDeviceReport check_device(const AtomicDevice& device, const AtomicOptions&
   return report;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

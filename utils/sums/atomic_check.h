@@ -12,7 +12,7 @@
 #include "fpmath/utils/sums/atomic_route.h"
 #include "fpmath/utils/sums/spread.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// A float counts ones no further.
 inline constexpr std::size_t max_atomic_items = std::size_t{1} << 24;
@@ -91,4 +91,4 @@ struct AtomicDeviceReport {
 /// The terms of the timed launches: positive, with exponents within +-4.
 [[nodiscard]] std::vector<float> timed_terms(std::size_t count);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

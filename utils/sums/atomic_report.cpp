@@ -1,10 +1,10 @@
 #include "fpmath/utils/sums/atomic_report.h"
 
-#include "fpmath/utils/render/table.h"
 #include "fpmath/utils/sums/spread_report.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/text_table.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 Json counting_json(const CountingTrial& trial) {
@@ -115,4 +115,4 @@ Json atomics_json(std::span<const AtomicDeviceReport> devices, const AtomicOptio
   return document;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

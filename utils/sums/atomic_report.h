@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
-#include "fpmath/utils/schema/json_document.h"
 #include "fpmath/utils/sums/atomic_check.h"
+#include "fpmath/utils/support/json_document.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 [[nodiscard]] std::string atomics_text(const AtomicDeviceReport& device,
                                        const AtomicOptions& options);
@@ -15,4 +15,4 @@ namespace fpmath {
 [[nodiscard]] Json atomics_json(std::span<const AtomicDeviceReport> devices,
                                 const AtomicOptions& options);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 struct AtomicLaunch {
   float result;
@@ -47,4 +47,4 @@ inline constexpr std::string_view compare_exchange_route = "compare-exchange";
 /// std::atomic_ref, on `threads` threads but at least two.
 [[nodiscard]] AtomicDevice cpu_atomics(int threads);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -7,7 +7,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 template <Summable F>
@@ -72,4 +72,4 @@ SumComparison<F> compare_methods(const Terms<F>& terms, SumPlace<F> place, Shuff
 template SumComparison<float> compare_methods(const Terms<float>&, SumPlace<float>, Shuffles);
 template SumComparison<double> compare_methods(const Terms<double>&, SumPlace<double>, Shuffles);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

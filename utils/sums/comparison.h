@@ -9,7 +9,7 @@
 #include "fpmath/utils/sums/methods.h"
 #include "fpmath/utils/sums/spread.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// Shuffling needs the terms in memory. This is the limit for each rank.
 inline constexpr std::size_t max_compared_terms = std::size_t{1} << 30;
@@ -45,4 +45,4 @@ template <Summable F>
 [[nodiscard]] SumComparison<F> compare_methods(const Terms<F>& terms, SumPlace<F> place,
                                                Shuffles shuffles);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

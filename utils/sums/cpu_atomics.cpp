@@ -6,7 +6,7 @@
 #include "fpmath/utils/sums/atomic_route.h"
 #include "fpmath/utils/support/machine.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 AtomicAdder on_threads(int threads, auto add) {
@@ -43,4 +43,4 @@ AtomicDevice cpu_atomics(int threads) {
           true};
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

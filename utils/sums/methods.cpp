@@ -9,7 +9,7 @@
 #include "fpmath/math/sum_mpi.h"
 #endif
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 template <Summable F>
@@ -185,4 +185,4 @@ ExactSum sum_exactly(const Terms<F>& terms, SumPlace<F> place) {
 template ExactSum sum_exactly(const Terms<float>&, SumPlace<float>);
 template ExactSum sum_exactly(const Terms<double>&, SumPlace<double>);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -7,11 +7,11 @@
 #include <string_view>
 
 #include "fpmath/math/exact_sum.h"
+#include "fpmath/utils/jobs/ranks.h"
 #include "fpmath/utils/sums/sum_device.h"
 #include "fpmath/utils/sums/terms.h"
-#include "fpmath/utils/support/ranks.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 enum class SumMethod { serial, pairwise, kahan, threaded, atomic, fixed128, exact };
 
@@ -56,4 +56,4 @@ template <Summable F>
 template <Summable F>
 [[nodiscard]] ExactSum sum_exactly(const Terms<F>& terms, SumPlace<F> place);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

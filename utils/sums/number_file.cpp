@@ -10,7 +10,7 @@
 
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 /// `scratch` only saves an allocation for each line.
@@ -199,4 +199,4 @@ void NumberFile::skip(std::size_t count) {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -11,7 +11,7 @@
 #include "fpmath/utils/support/array_file.h"
 #include "fpmath/utils/support/table_file.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 enum class NumberFormat { text, raw, npy };
 
@@ -70,4 +70,4 @@ class NumberFile {
   } column_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

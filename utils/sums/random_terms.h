@@ -8,7 +8,7 @@
 #include "fpmath/math/fp/bits.h"
 #include "fpmath/math/sum_terms.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// The same random numbers on every call, with exponents uniform in [-spread, spread] and both
 /// signs. A spread of 0 gives [1, 2).
@@ -26,4 +26,4 @@ template <Summable F>
   return terms;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

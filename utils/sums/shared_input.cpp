@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace fpmath {
+namespace fpmath::inline sums {
 namespace {
 
 void check_copy(bool succeeded) {
@@ -63,4 +63,4 @@ void SharedInput::pass(const BatchVisitor<F>& visit) {
 template void SharedInput::pass(const BatchVisitor<float>&);
 template void SharedInput::pass(const BatchVisitor<double>&);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -4,11 +4,11 @@
 #include <memory>
 #include <optional>
 
+#include "fpmath/utils/jobs/ranks.h"
 #include "fpmath/utils/sums/number_file.h"
 #include "fpmath/utils/sums/terms.h"
-#include "fpmath/utils/support/ranks.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// This rank's share of a file of numbers. The ranks take a regular file's batches in turn, and
 /// rank 0 takes all of a pipe.
@@ -41,4 +41,4 @@ class SharedInput {
   std::size_t readers_ = 1;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -10,7 +10,7 @@
 
 #include "fpmath/math/exact_sum.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// `result` - `exact` in ULPs of `exact`, by the harness's definition but with a sign. It is 0 for
 /// a correct NaN or infinity, and infinite for a wrong NaN or a missed infinite term.
@@ -59,4 +59,4 @@ template <Summable F>
   return spread;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <string>
 
-#include "fpmath/utils/schema/json_document.h"
 #include "fpmath/utils/sums/spread.h"
+#include "fpmath/utils/support/json_document.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// Rounded up, to two decimals or, from a million on, to three digits.
 [[nodiscard]] inline std::string error_text(double ulps) {
@@ -25,4 +25,4 @@ namespace fpmath {
           {"spread_ulp", json_figure(spread.spread_ulp)}};
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -5,7 +5,7 @@
 #include "fpmath/math/exact_sum.h"
 #include "fpmath/math/fixed128_sum.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 /// The steps of the methods that run on a GPU as well as on the CPU. Arrays are in host memory.
 template <Summable F>
@@ -20,4 +20,4 @@ class SumDevice {
   virtual void add_atomically(F& sum, std::span<const F> values) = 0;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -8,9 +8,9 @@
 #include <span>
 
 #include "fpmath/math/sum_terms.h"
-#include "fpmath/utils/support/ranks.h"
+#include "fpmath/utils/jobs/ranks.h"
 
-namespace fpmath {
+namespace fpmath::inline sums {
 
 inline constexpr std::size_t sum_batch_size = std::size_t{1} << 18;
 
@@ -39,4 +39,4 @@ inline void on_every_rank(Ranks& ranks, const std::function<void()>& work) {
   if (!ranks.all_succeed(work)) throw ReportedByRankZero();
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline sums

@@ -4,6 +4,7 @@ fpmath_add_library(support
   file_claim.cpp
   input_file.cpp
   interrupt.cpp
+  json_document.cpp
   machine.cpp
   memory_file.cpp
   output_file.cpp
@@ -12,16 +13,13 @@ fpmath_add_library(support
   progress.cpp
   spawn.cpp
   standard_streams.cpp
+  table_file.cpp
   text.cpp
+  text_table.cpp
   turns.cpp
   whole_file.cpp
 )
 target_link_libraries(fpmath_support
-  PUBLIC fpmath::math fmt::fmt
-  PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
-
-# Apart, so that the matchers link neither libcsv nor MPI.
-fpmath_add_library(tables table_file.cpp)
-target_link_libraries(fpmath_tables PUBLIC fpmath::support PRIVATE Csv::Csv)
-fpmath_add_library(ranks ranks.cpp)
-target_link_libraries(fpmath_ranks PUBLIC fpmath::support PRIVATE fpmath::mpi)
+  PUBLIC fpmath::math fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  PRIVATE Csv::Csv hwy::hwy OpenMP::OpenMP_CXX)
+target_compile_definitions(fpmath_support PRIVATE FPMATH_VERSION="${PROJECT_VERSION}")

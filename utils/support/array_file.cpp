@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
@@ -141,4 +141,4 @@ std::size_t ArrayFile::read(std::span<std::byte> bytes) {
 
 void ArrayFile::skip(std::size_t count) { advance(count, file_.skip(count * layout_.item_size)); }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

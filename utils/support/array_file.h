@@ -11,7 +11,7 @@
 
 #include "fpmath/utils/support/input_file.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 struct ArrayLayout {
   /// NumPy's letter for the items: f, c, i, u, b or V.
@@ -62,4 +62,4 @@ class ArrayFile {
   std::uint64_t position_ = 0;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -6,7 +6,7 @@
 
 #include "fpmath/math/fp/bits.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// How one array of numbers differs from a reference.
 struct Difference {
@@ -31,4 +31,4 @@ struct Difference {
   [[nodiscard]] double relative() const { return largest == 0 ? 0 : largest / peak; }
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

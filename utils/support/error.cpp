@@ -9,7 +9,7 @@
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 /// The fewest insertions, deletions, substitutions and swaps of neighbours from `a` to `b`.
@@ -59,4 +59,4 @@ Error unknown_name(std::string_view what, std::string_view given,
   return Error("unknown {} '{}'{}", what, excerpt(given), hint);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

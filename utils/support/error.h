@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// Bad usage, bad input, or a missing library or device. The message is one line that names the
 /// cause; the command prints it and exits with status 2.
@@ -27,4 +27,4 @@ class Error : public std::runtime_error {
 [[nodiscard]] Error unknown_name(std::string_view what, std::string_view given,
                                  std::span<const std::string> known);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

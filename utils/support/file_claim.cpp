@@ -9,7 +9,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 struct FileClaim::Entry {
   std::string path;
@@ -127,4 +127,4 @@ void protect_arguments(const std::vector<CommandArgument>& arguments) {
 
 bool any_file_claimed() { return claimed_files > 0; }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// The right to write a file, held until the last copy is gone. Files are the same whatever links
 /// and spellings lead to them, and need not exist yet. "-" is standard output.
@@ -44,4 +44,4 @@ void protect_arguments(const std::vector<CommandArgument>& arguments);
 /// Whether some file other than standard output is claimed. A signal handler may ask.
 [[nodiscard]] bool any_file_claimed();
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

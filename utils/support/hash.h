@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// The 64-bit FNV-1a hash. Reports and checkpoints hold it, so it never changes. `hash` is that of
 /// the bytes before.
@@ -24,4 +24,4 @@ namespace fpmath {
   return hash;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

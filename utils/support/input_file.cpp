@@ -11,7 +11,7 @@
 #include "fpmath/utils/support/file_claim.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 int leave_open(std::FILE*) { return 0; }
@@ -136,4 +136,4 @@ std::string excerpt(std::string_view text) {
   return text.size() > most ? shown + "..." : shown;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -12,7 +12,7 @@
 
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// A file that is read once from start to end in constant memory, as lines or as bytes. The path
 /// "-" is standard input. Every failure throws an `Error` that names the file.
@@ -73,4 +73,4 @@ class InputFile {
 /// The start of `text` for a one-line message, with bytes other than printable ASCII as \xNN.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <ctime>
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 /// When the first signal came, or 0.
@@ -31,4 +31,4 @@ void defer_interrupts() {
 
 bool interrupted() { return received != 0; }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

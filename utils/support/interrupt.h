@@ -1,6 +1,6 @@
 #pragma once
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// From now on, SIGINT or SIGTERM only sets `interrupted()`. Another, two seconds or more after
 /// the first, ends the process.
@@ -8,4 +8,4 @@ void defer_interrupts();
 
 [[nodiscard]] bool interrupted();
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

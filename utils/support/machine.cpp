@@ -9,7 +9,7 @@
 
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 /// The first processor's value for `key` in /proc/cpuinfo, or nothing.
@@ -51,4 +51,4 @@ std::string command_line() {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

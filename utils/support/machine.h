@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// The processor's name, with family and model where it has them.
 [[nodiscard]] std::string cpu_name();
@@ -17,4 +17,4 @@ namespace fpmath {
 /// The command that started this process, quoted for a shell.
 [[nodiscard]] std::string command_line();
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -10,7 +10,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/whole_file.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 MemoryFile::MemoryFile(std::string_view content)
     : descriptor_(memfd_create("fpmath", MFD_CLOEXEC)) {
@@ -34,4 +34,4 @@ void MemoryFile::append(std::string_view bytes) const {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

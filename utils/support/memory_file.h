@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// A file in memory, which leaves nothing behind however this process ends.
 class MemoryFile {
@@ -24,4 +24,4 @@ class MemoryFile {
   int descriptor_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

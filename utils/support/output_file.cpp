@@ -14,7 +14,7 @@
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/standard_streams.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 namespace fs = std::filesystem;
@@ -102,4 +102,4 @@ void OutputFile::write(std::string_view content) const {
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -6,7 +6,7 @@
 
 #include "fpmath/utils/support/file_claim.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// A destination for a result. Construct it before the long work, so that an unwritable path
 /// fails at once. The path "-" is standard output.
@@ -30,4 +30,4 @@ class OutputFile {
   std::filesystem::path target_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -7,7 +7,7 @@
 
 #include "fpmath/math/fp/environment.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 void parallel_for(std::size_t count, int threads,
                   const std::function<void(std::size_t index, int thread)>& job) {
@@ -27,4 +27,4 @@ void parallel_for(std::size_t count, int threads,
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

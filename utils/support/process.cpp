@@ -11,7 +11,7 @@
 #include "fpmath/utils/support/memory_file.h"
 #include "fpmath/utils/support/spawn.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 ProcessResult run_process(std::vector<std::string> arguments) {
   const MemoryFile input;
@@ -67,4 +67,4 @@ TemporaryDirectory::~TemporaryDirectory() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

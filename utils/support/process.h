@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 struct ProcessResult {
   bool succeeded;
@@ -43,4 +43,4 @@ class TemporaryDirectory {
   std::filesystem::path path_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 Progress::Progress(std::string label, bool wanted)
     : label_(std::move(label)), enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
@@ -28,4 +28,4 @@ void Progress::show(double done) {
              left % 60);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// A line on standard error with the share done and the time left. It appears only on a terminal,
 /// after half a second, and is erased on destruction. One thread at a time may use it.
@@ -27,4 +27,4 @@ class Progress {
   bool shown_ = false;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -4,7 +4,7 @@
 
 #include "fpmath/math/fp/format.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// SplitMix64. Unlike the standard distributions, it gives the same numbers everywhere.
 class Random {
@@ -34,4 +34,4 @@ class Random {
   std::uint64_t state_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -9,7 +9,7 @@
 
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 std::vector<char*> c_strings(std::vector<std::string>& words) {
@@ -65,4 +65,4 @@ pid_t spawn(Spawn request) {
   return child;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

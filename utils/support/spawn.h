@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// This process's variables, each as NAME=VALUE.
 [[nodiscard]] std::vector<std::string> own_environment();
@@ -26,4 +26,4 @@ struct Spawn {
 /// Throws `Error` if the program cannot be started.
 [[nodiscard]] pid_t spawn(Spawn request);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

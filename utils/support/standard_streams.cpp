@@ -12,7 +12,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/file_claim.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 std::atomic<int> printing_errno = 0;
@@ -57,4 +57,4 @@ void require_printed() {
     throw Error("cannot write standard output: {}", std::strerror(printing_errno));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

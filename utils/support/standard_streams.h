@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// From now on, a reader that goes away, as `head` does, ends the process only if no file is
 /// claimed, and writing to `stderr` never fails.
@@ -15,4 +15,4 @@ void print_text(std::string_view text);
 /// Throws `Error` if some text was lost for another reason than its reader's going away.
 void require_printed();
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -11,7 +11,7 @@
 
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
@@ -347,4 +347,4 @@ const std::string& TableFile::number(std::size_t column) {
   return cell;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

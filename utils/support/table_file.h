@@ -14,7 +14,7 @@
 
 struct csv_parser;
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 enum class DecimalMark : char { point = '.', comma = ',' };
 
@@ -102,4 +102,4 @@ class TableFile {
   std::optional<DecimalMark> mark_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 std::string hex(double x) {
   const FPBits bits(x);
@@ -52,4 +52,4 @@ std::string shell_quoted(std::string_view word) {
   return quoted + "'";
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

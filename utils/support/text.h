@@ -8,7 +8,7 @@
 
 #include "fpmath/math/fp/bits.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// A hex float that reads back exactly, such as -0x1.ce651ep-8; or inf, nan or snan.
 [[nodiscard]] std::string hex(double x);
@@ -33,4 +33,4 @@ template <Format F>
 /// `word` as a POSIX shell reads it back: quoted only if it needs to be.
 [[nodiscard]] std::string shell_quoted(std::string_view word);
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// The wall time that `work()` takes.
 template <typename Work>
@@ -12,4 +12,4 @@ template <typename Work>
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

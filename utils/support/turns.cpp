@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace fpmath {
+namespace fpmath::inline support {
 namespace {
 
 double quantile(std::vector<double>& values, double share) {
@@ -106,4 +106,4 @@ std::optional<std::string> CoreWatch::warning() const {
   return busy_warning(seconds_without_core(getpid()) - without_core_, passed.count());
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

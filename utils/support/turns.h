@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 /// With fewer times of each rival, even a clean separation is too likely to be chance.
 inline constexpr int fewest_turns = 5;
@@ -61,4 +61,4 @@ class CoreWatch {
   double without_core_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/support/hash.h"
 
-namespace fpmath {
+namespace fpmath::inline support {
 
 std::string content_of(const std::string& path) {
   std::ostringstream content;
@@ -20,4 +20,4 @@ std::string hash_of_file(const std::string& path) {
   return fmt::format("fnv-{:016x}", hash_of(std::as_bytes(std::span(content))));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline support

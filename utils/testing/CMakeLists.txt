@@ -22,7 +22,7 @@ add_custom_target(fpmath_testing_headers DEPENDS headers.stamp)
 
 fpmath_add_library(testing call_judge.cpp checks.cpp file_match.cpp mpfr_match.cpp)
 target_link_libraries(fpmath_testing PUBLIC fpmath::math GTest::gtest
-  PRIVATE fpmath::inputs fpmath::wording fpmath::verdict)
+  PRIVATE fpmath::inputs fpmath::subject fpmath::verdict)
 add_dependencies(fpmath_testing fpmath_testing_headers)
 # A test's calls must happen at run time, in the mode that it sets.
 target_compile_options(fpmath_testing PRIVATE -O1

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/render/wording.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/testing/mpfr_match.h"
 #include "fpmath/utils/verdict/judge.h"
 

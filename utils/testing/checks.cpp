@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "fpmath/utils/render/wording.h"
 #include "fpmath/utils/subject/observation.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/testing/call_judge.h"
 #include "fpmath/utils/testing/oracle_scope.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fpmath/utils/oracle/real.h"
+#include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/testing/neutral_scope.h"
 
 namespace fpmath::testing {

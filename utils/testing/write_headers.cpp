@@ -7,8 +7,8 @@
 #include <fstream>
 #include <iterator>
 
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 
 namespace fpmath {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "fpmath/utils/render/table.h"
-#include "fpmath/utils/schema/measurement_json.h"
+#include "fpmath/utils/support/measurement_json.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/text_table.h"
 
 namespace fpmath::trace {
 namespace {
@@ -67,7 +67,7 @@ std::string table_text(const std::vector<SourceSite>& sites, std::size_t top) {
                              : "");
 }
 
-std::string sites_text(const Request& request, const Findings& findings, std::size_t top) {
+std::string sites_text(const Request& request, const TraceResult& findings, std::size_t top) {
   const Sites& found = findings.sites;
   std::vector<SourceSite> subnormal;
   std::vector<SourceSite> special;
@@ -131,7 +131,7 @@ std::string_view words_text(const OutputDifference& output) {
   return output.text_differs ? "; other text differs" : "";
 }
 
-std::string modes_text(const Request& request, const Findings& findings) {
+std::string modes_text(const Request& request, const TraceResult& findings) {
   if (findings.failure) return fmt::format("The modes were not compared: {}.\n", *findings.failure);
   if (findings.runs.size() < 2) return "";
   const ModeRuns& first = findings.runs.front();
@@ -205,7 +205,7 @@ Json run_json(const Request& request, const ModeRuns& run) {
 
 }  // namespace
 
-std::string findings_text(const Request& request, const Findings& findings, std::size_t top) {
+std::string findings_text(const Request& request, const TraceResult& findings, std::size_t top) {
   std::string text = fmt::format(
       "fpmath trace: {}, {}{} after {:.2f} s; {}, {}\n", shell_quoted(request.command.front()),
       request.modes.empty() ? "" : fmt::format("{}, ", name(request.modes.front())),
@@ -221,7 +221,7 @@ std::string findings_text(const Request& request, const Findings& findings, std:
          modes_text(request, findings);
 }
 
-std::string findings_json(const Request& request, const Findings& findings) {
+std::string findings_json(const Request& request, const TraceResult& findings) {
   const Sites& found = findings.sites;
   Json document = json_document("trace");
   document["program"] = request.command;

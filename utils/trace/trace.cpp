@@ -44,7 +44,7 @@ std::vector<std::filesystem::file_time_type> write_times(const std::vector<Outpu
 
 /// One untraced run, whose numbers are added to `outputs`.
 Timed run_in_mode(const Request& request, const Program& program, Denormals mode, int input,
-                  std::vector<OutputRuns>& outputs, Findings& findings) {
+                  std::vector<OutputRuns>& outputs, TraceResult& findings) {
   const SharedLog log({.set_mode = true, .mode = mode});
   const MemoryFile output;
   const MemoryFile errors;
@@ -64,7 +64,7 @@ Timed run_in_mode(const Request& request, const Program& program, Denormals mode
 }
 
 void compare_modes(const Request& request, const Program& program, ReplayedInput& input,
-                   Findings& findings) {
+                   TraceResult& findings) {
   if (was_interrupted(findings.traced.ending)) throw Error("the program was interrupted");
   for (const Note& note : findings.notes) {
     if (note.kind != "cannot_preload") continue;
@@ -102,9 +102,9 @@ void compare_modes(const Request& request, const Program& program, ReplayedInput
 
 }  // namespace
 
-bool Findings::has_gaps() const { return std::ranges::any_of(notes, &Note::hides_events); }
+bool TraceResult::has_gaps() const { return std::ranges::any_of(notes, &Note::hides_events); }
 
-Findings conduct(const Request& request) {
+TraceResult conduct(const Request& request) {
   for (const Denormals mode : request.modes) {
     if (!cpu_supports(mode)) throw Error("this processor has no {} mode", name(mode));
   }
@@ -116,7 +116,7 @@ Findings conduct(const Request& request) {
   std::optional<ReplayedInput> input;
   if (request.modes.size() > 1) input.emplace();
 
-  Findings findings;
+  TraceResult findings;
   findings.traced = program.run(log, {.input = input ? input->first() : -1,
                                       .output = request.divert_output ? STDERR_FILENO : -1});
   findings.notes = notes_in(*log, program.path());

@@ -38,7 +38,7 @@ struct ModeRuns {
   std::vector<OutputDifference> differences;
 };
 
-struct Findings {
+struct TraceResult {
   /// Of the traced run.
   Timed traced;
   Sites sites;
@@ -55,6 +55,6 @@ struct Findings {
 
 /// Runs the program once, traced and with its own standard streams. To compare modes, it then runs
 /// it untraced and silently, ending in the first mode. Throws `Error` only before the first run.
-[[nodiscard]] Findings conduct(const Request& request);
+[[nodiscard]] TraceResult conduct(const Request& request);
 
 }  // namespace fpmath::trace

@@ -1,2 +1,4 @@
-fpmath_add_library(verdict judge.cpp)
+fpmath_add_library(verdict
+  judge.cpp
+)
 target_link_libraries(fpmath_verdict PUBLIC fpmath::oracle)

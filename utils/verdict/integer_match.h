@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 
-namespace fpmath {
+namespace fpmath::inline verdict {
 
 /// The exact value of an integer result.
 struct ExactInteger {
@@ -34,4 +34,4 @@ struct ExactInteger {
   return sign_fits && ((given - exact.value) & 7) == 0;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline verdict

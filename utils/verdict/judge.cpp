@@ -3,7 +3,7 @@
 #include "fpmath/utils/verdict/integer_match.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
 
-namespace fpmath {
+namespace fpmath::inline verdict {
 namespace {
 
 /// An integer is right or wrong. Its error is the difference, and any error breaks any limit.
@@ -110,4 +110,4 @@ std::unique_ptr<Judge> judge_for(const Operation& operation, const Limit& limit)
   return std::make_unique<NanBitsJudge>(operation, limit, std::move(judge));
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline verdict

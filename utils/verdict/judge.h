@@ -4,10 +4,10 @@
 #include <memory>
 #include <utility>
 
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/verdict/verdict.h"
 
-namespace fpmath {
+namespace fpmath::inline verdict {
 
 /// Judges an operation's results by MPFR, whatever their type. A mode here is the effective one:
 /// what the subject really does.
@@ -36,4 +36,4 @@ class Judge {
 /// `operation` outlives the judge.
 [[nodiscard]] std::unique_ptr<Judge> judge_for(const Operation& operation, const Limit& limit = {});
 
-}  // namespace fpmath
+}  // namespace fpmath::inline verdict

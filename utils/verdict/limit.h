@@ -1,8 +1,8 @@
 #pragma once
 
-#include "fpmath/utils/oracle/reference.h"
+#include "fpmath/utils/oracle/types/reference.h"
 
-namespace fpmath {
+namespace fpmath::inline verdict {
 
 /// How a limit measures an error.
 enum class Metric {
@@ -52,4 +52,4 @@ struct Limit {
   }
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline verdict

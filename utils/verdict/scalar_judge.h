@@ -6,12 +6,12 @@
 #include <tuple>
 #include <vector>
 
-#include "fpmath/utils/oracle/exact.h"
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/oracle/undecidable.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/verdict/judge.h"
 
-namespace fpmath {
+namespace fpmath::inline verdict {
 
 /// Whether `holds` for `input` with some of its subnormal arguments, at least one, read as zero.
 /// That zero has the argument's sign, or `either_sign`.
@@ -195,4 +195,4 @@ class ScalarJudge final : public Judge {
   std::vector<std::optional<Entry>> cache_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline verdict

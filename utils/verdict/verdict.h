@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include "fpmath/utils/oracle/special_case.h"
+#include "fpmath/utils/oracle/types/special_case.h"
 #include "fpmath/utils/verdict/limit.h"
 
-namespace fpmath {
+namespace fpmath::inline verdict {
 
 /// The kinds from `inaccurate` on are misrounded.
 enum class Outcome {
@@ -257,4 +257,4 @@ template <Format F, typename Arguments>
   return verdict;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline verdict

@@ -5,7 +5,7 @@
 
 #include "fpmath/math/expf.h"
 #include "fpmath/tests/utils/audit/subjects.h"
-#include "fpmath/utils/subject/cpu_libraries.h"
+#include "fpmath/utils/subject/native/cpu_libraries.h"
 
 namespace fpmath {
 namespace {

@@ -1,8 +1,8 @@
 #include <hwy/targets.h>
 
 #include "fpmath/tests/utils/audit/subjects.h"
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/subject/cpu_libraries.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/native/cpu_libraries.h"
 
 #include <thread>
 

@@ -6,7 +6,7 @@
 #include "fpmath/tests/utils/audit/subjects.h"
 #include "fpmath/utils/conform/policy.h"
 #include "fpmath/utils/inputs/probes.h"
-#include "fpmath/utils/subject/shared_object.h"
+#include "fpmath/utils/subject/native/shared_object.h"
 
 namespace fpmath {
 namespace {
@@ -15,8 +15,8 @@ namespace {
 std::unique_ptr<Subject> with_stray_signals(const std::string& name) {
   static const SharedObject libm("libm.so.6");
   const Operation operation = find_operation(name);
-  const Kernel real = kernel_for(operation.signature, libm.find(name));
-  const Kernel faulty = [=](const Batch& batch) {
+  const BatchFunction real = kernel_for(operation.signature, libm.find(name));
+  const BatchFunction faulty = [=](const Batch& batch) {
     for (std::size_t i = 0; i < batch.count; ++i) {
       real(part_of(operation.signature, batch, i, 1));
       const Input input = input_at(operation.signature, batch, i);

@@ -7,10 +7,10 @@
 #include <memory>
 
 #include "fpmath/utils/audit/audit.h"
-#include "fpmath/utils/audit/sweep.h"
-#include "fpmath/utils/oracle/certify.h"
-#include "fpmath/utils/oracle/exact.h"
-#include "fpmath/utils/subject/cpu_subject.h"
+#include "fpmath/utils/audit/sweep/sweep.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
+#include "fpmath/utils/oracle/proof/certify.h"
+#include "fpmath/utils/subject/native/cpu_subject.h"
 #include "fpmath/utils/support/random.h"
 
 namespace fpmath {

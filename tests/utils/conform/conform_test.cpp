@@ -64,7 +64,7 @@ TEST(Conform, FindsEachPlantedFault) {
 /// The system's fmodf, which also does something at 3 and 2.
 std::string broken_in_fmodf(void (*action)()) {
   const Operation operation = find_operation("fmodf");
-  const Kernel kernel = [=](const Batch& batch) {
+  const BatchFunction kernel = [=](const Batch& batch) {
     for (std::size_t i = 0; i < batch.count; ++i) {
       const float x = static_cast<const float*>(batch.arguments[0])[i];
       const float y = static_cast<const float*>(batch.arguments[1])[i];
@@ -85,7 +85,7 @@ TEST(Conform, FindsPlantedFaultsWithTwoArguments) {
 }
 
 TEST(Conform, FindsAnArrayFunctionThatTreatsOneElementOtherwise) {
-  const Kernel array = [](const Batch& batch) {
+  const BatchFunction array = [](const Batch& batch) {
     for (std::size_t i = 0; i < batch.count; ++i) {
       const float y = fpmath::expf(static_cast<const float*>(batch.arguments[0])[i]);
       static_cast<float*>(batch.results[0])[i] = batch.count >= 8 && std::isinf(y) ? 1e38F : y;
@@ -110,7 +110,7 @@ TEST(Conform, LetsALibraryDoWithoutErrno) {
 }
 
 TEST(Conform, FindsALaneThatDependsOnItsNeighbour) {
-  const Kernel pairs = [](const Batch& batch) {
+  const BatchFunction pairs = [](const Batch& batch) {
     const auto* x = static_cast<const float*>(batch.arguments[0]);
     for (std::size_t i = 0; i < batch.count; ++i) {
       const float other = x[std::min(i ^ 1, batch.count - 1)];

@@ -7,9 +7,9 @@
 
 #include "fpmath/gpu/hard/device_scan.h"
 #include "fpmath/tests/gpu/require_gpu.h"
-#include "fpmath/utils/hard/march.h"
-#include "fpmath/utils/oracle/exact.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/hard/window.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/random.h"
 
@@ -126,13 +126,13 @@ Hardness by_digits(const Curve& curve, Ordinal x) {
 void expect_brute_force(const Curve& curve, const Stretch& window, int bits) {
   SCOPED_TRACE(
       fmt::format("{} bits from {}", bits, curve.operation().call(curve.input(window.first))));
-  const Findings found = march({curve, bits}, {window, window.first, 1e9});
+  const HardFindings found = examine({curve, bits}, {window, window.first, 1e9});
   ASSERT_TRUE(found.inputs() == UInt128{window.width()} + 1);
   std::map<Ordinal, int> members;
   for (const Progression& family : found.families) {
     for (UInt128 i = 0; i < family.count; ++i) ++members[family.at(i)];
   }
-  Findings expected;
+  HardFindings expected;
   for (Ordinal x = window.first; x <= window.last; ++x) {
     const Hardness hardness = by_digits(curve, x);
     if (!members.contains(x)) {
@@ -214,7 +214,7 @@ TEST(HardCases, HoldTheHardestKnownOfExp) {
   const Curve curve(find_operation("exp"));
   const Ordinal x = curve.line().round(0x1.193573b7c2752p+0);
   const Stretch window{x - 12'345'678'901, x + 98'765'432'101};
-  const Findings found = march({curve, 46}, {window, window.first, 1e9});
+  const HardFindings found = examine({curve, 46}, {window, window.first, 1e9});
   ASSERT_EQ(found.cases.size(), 1U);
   EXPECT_TRUE(found.cases[0].x == x);
   EXPECT_EQ(found.cases[0].bits, 51);
@@ -224,7 +224,7 @@ TEST(HardCases, AreFoundAmongHugeArguments) {
   for (const char* name : {"sin", "tan", "j0"}) {
     const Curve curve(find_operation(name));
     const Stretch binade{curve.line().round(0x1p500), curve.line().round(0x1p501) - 1};
-    const Findings found = march({curve, 16}, {binade, binade.first + 12345, 0.02, true});
+    const HardFindings found = examine({curve, 16}, {binade, binade.first + 12345, 0.02, true});
     const double expected = std::ldexp(static_cast<double>(found.inputs()), -15);
     EXPECT_GT(expected, 8) << name;
     EXPECT_NEAR(static_cast<double>(found.cases.size()), expected, 4 * std::sqrt(expected)) << name;
@@ -232,9 +232,9 @@ TEST(HardCases, AreFoundAmongHugeArguments) {
 }
 
 TEST(HardCases, KeepTheirMeaningWhenStored) {
-  const Findings found{
+  const HardFindings found{
       {{-5, 3}}, 7, {{-9, 40, Boundary::midpoint}}, {{11, 2000, 3}}, 2, {1, 4}, 6, 5, -8, 0.25};
-  Findings read;
+  HardFindings read;
   from_words(to_words(found), read);
   EXPECT_TRUE(read == found);
   for (const Progression damaged : {Progression{1, 0}, {1, 2, 0}, {1, ~UInt128{0}}}) {

@@ -2,8 +2,8 @@
 
 #include "fpmath/math/fp/environment.h"
 #include "fpmath/tests/utils/audit/subjects.h"
-#include "fpmath/utils/oracle/formula.h"
-#include "fpmath/utils/oracle/undecidable.h"
+#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/verdict/judge.h"
 

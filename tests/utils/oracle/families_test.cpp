@@ -4,10 +4,10 @@
 #include <set>
 
 #include "fpmath/tests/utils/audit/subjects.h"
-#include "fpmath/utils/audit/tile.h"
+#include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/verdict/judge.h"
 
@@ -108,7 +108,7 @@ TEST(QuickForms, RoundAsMpfrDoes) {
 }
 
 /// The misrounded results, in all modes, of `kernel` on the operation's probes.
-std::uint64_t misrounded_probes(const char* name, const Kernel& kernel) {
+std::uint64_t misrounded_probes(const char* name, const BatchFunction& kernel) {
   const CpuSubject subject(find_operation(name), {}, kernel);
   const Trial trial{
       subject, {{Rounding::nearest}, {Rounding::up}, {Rounding::down}, {Rounding::zero}}, {}};
@@ -123,7 +123,7 @@ std::uint64_t misrounded_probes(const char* name, const Kernel& kernel) {
 
 /// Applies `operation` to volatile arguments, so that the processor computes it in its mode.
 template <typename T, typename Compute>
-Kernel by_the_processor(Compute operation) {
+BatchFunction by_the_processor(Compute operation) {
   return [=](const Batch& batch) {
     for (std::size_t i = 0; i < batch.count; ++i) {
       const auto argument = [&](int k) -> T {

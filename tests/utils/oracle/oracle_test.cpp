@@ -1,10 +1,10 @@
 #include <cmath>
 
 #include "fpmath/tests/utils/audit/subjects.h"
-#include "fpmath/utils/oracle/ball.h"
-#include "fpmath/utils/oracle/enclose.h"
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/oracle/local_model.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/proof/enclose.h"
+#include "fpmath/utils/oracle/proof/local_model.h"
+#include "fpmath/utils/oracle/types/ball.h"
 
 namespace fpmath {
 namespace {

@@ -135,7 +135,7 @@ TEST_P(StencilModel, CountsTheSameSubnormalsInEachStep) {
   experiment.threads = 2;
   experiment.modes = {GetParam()};
   const ModelRun model = run_binary32_model(Simulation(experiment.problem), GetParam());
-  const Findings findings = conduct(experiment, [&](Denormals, const Sample& sample) {
+  const ExperimentResult findings = conduct(experiment, [&](Denormals, const Sample& sample) {
     EXPECT_EQ(sample.of_velocity, model.of_velocity.at(sample.step - 1));
     EXPECT_EQ(sample.of_stress, model.of_stress.at(sample.step - 1));
   });
@@ -248,7 +248,7 @@ TEST(StencilKernels, IgnoreAndRestoreEveryThreadsMode) {
 
 TEST(StencilFindings, OneWrongBitIsUnsound) {
   const Outputs<float> zeros{{{0.0F}, {}, {}, {}}};
-  Findings findings;
+  ExperimentResult findings;
   findings.runs.resize(1);
   findings.runs[0].verification = {compare(zeros, zeros), {}};
   EXPECT_TRUE(findings.sound());

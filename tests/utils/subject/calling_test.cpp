@@ -1,4 +1,4 @@
-#include "fpmath/utils/subject/calling.h"
+#include "fpmath/utils/subject/abi/calling.h"
 
 #include <gtest/gtest.h>
 

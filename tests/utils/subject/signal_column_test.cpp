@@ -2,7 +2,7 @@
 
 #include <cerrno>
 
-#include "fpmath/utils/subject/cpu_subject.h"
+#include "fpmath/utils/subject/native/cpu_subject.h"
 
 namespace fpmath {
 namespace {

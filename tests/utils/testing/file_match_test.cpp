@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string>
 
-#include "fpmath/utils/oracle/real.h"
+#include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/testing/matchers.h"
 #include "twins.h"
 

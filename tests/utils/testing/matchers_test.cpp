@@ -7,8 +7,8 @@
 #include <set>
 #include <string>
 
-#include "fpmath/utils/oracle/function.h"
-#include "fpmath/utils/oracle/operation.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/support/text.h"
 #include "twins.h"
 

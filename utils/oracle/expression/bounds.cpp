@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 Bounds::Bounds(const Ball& a, const Ball& b, slong precision) : precision_(precision) {
   Ball other;
@@ -99,4 +99,4 @@ Bounds operator*(const Bounds& a, const Bounds& b) {
 
 Bounds operator/(const Bounds& a, const Bounds& b) { return Bounds::over_corners(a, b, arf_div); }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

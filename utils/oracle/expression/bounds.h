@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "fpmath/utils/oracle/ball.h"
+#include "fpmath/utils/oracle/types/ball.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 /// A closed interval with finite ends, whose exponents have no limit. Unlike a ball, it keeps the
 /// sign of e^-x over a whole binade. Arithmetic rounds outward, at the larger precision.
@@ -60,4 +60,4 @@ class Bounds {
   return times_power_of_two(1, exponent);
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

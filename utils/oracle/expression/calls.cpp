@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "fpmath/utils/oracle/expression/enclosure.h"
-#include "fpmath/utils/oracle/series.h"
+#include "fpmath/utils/oracle/types/series.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 /// A number with a larger exponent is not made a rational, and gets no more precision.
@@ -71,7 +71,7 @@ std::optional<Enclosure> Enclosures::rational_power(int place) {
   const Enclosure& base = (*this)[node.operands[0]];
   const Enclosure& exponent = (*this)[node.operands[1]];
   if (!base.is_constant() || base.sign() < 0 || !exponent.is_constant()) return std::nullopt;
-  const std::optional<Rational> power = base.head.power(exponent.head);
+  const std::optional<RationalPolynomial> power = base.head.power(exponent.head);
   return power ? std::optional(finish(Enclosure::exactly(*power))) : std::nullopt;
 }
 
@@ -154,4 +154,4 @@ Enclosure Enclosures::call_over_range(int place) {
   return with_atom({}, place, Bounds(a, b, precision));
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

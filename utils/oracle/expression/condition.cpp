@@ -1,4 +1,4 @@
-#include "fpmath/utils/oracle/condition.h"
+#include "fpmath/utils/oracle/expression/condition.h"
 
 #include <algorithm>
 #include <cctype>
@@ -6,7 +6,7 @@
 #include "fpmath/utils/oracle/expression/expression.h"
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::inline oracle {
 
 Condition::Condition(const Operation& operation, const std::string& text)
     : text_(text),
@@ -33,7 +33,7 @@ std::optional<bool> Condition::holds_between(const Input& input, Encoding last) 
     if (mpfr_signbit(a.get()) != mpfr_signbit(b.get())) return std::nullopt;
     if (mpfr_regular_p(a.get()) && mpfr_regular_p(b.get())) {
       x = Bounds(Ball(a), Ball(b), precision);
-      arguments[0] = Enclosure::exactly(Rational::variable());
+      arguments[0] = Enclosure::exactly(RationalPolynomial::variable());
     } else if (!mpfr_nan_p(a.get()) || !mpfr_nan_p(b.get())) {
       return std::nullopt;
     }
@@ -60,4 +60,4 @@ std::vector<std::size_t> Condition::others(std::span<const Input> inputs) const 
   return kept;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline oracle

@@ -1,7 +1,7 @@
 // Arithmetic and comparisons. calls.cpp has the functions.
 #include "fpmath/utils/oracle/expression/enclosure.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 using Kind = Enclosure::Kind;
@@ -30,9 +30,9 @@ Enclosure with_sign_of_product(Kind kind, const Enclosure& a, const Enclosure& b
   return {kind, negative};
 }
 
-void add_atoms(Enclosure& sum, const Rational& factor, const Enclosure& more) {
+void add_atoms(Enclosure& sum, const RationalPolynomial& factor, const Enclosure& more) {
   for (const auto& [atom, own] : more.atoms) {
-    Rational& total = sum.atoms[atom];
+    RationalPolynomial& total = sum.atoms[atom];
     total = total + factor * own;
     if (total.is_zero()) sum.atoms.erase(atom);
   }
@@ -61,12 +61,12 @@ Enclosure narrowed(Enclosure a, const Bounds& range) {
 
 Enclosure Enclosure::of(const Real& x) {
   const bool negative = mpfr_signbit(x.get()) != 0;
-  if (mpfr_regular_p(x.get())) return exactly(Rational(Ball(x)));
+  if (mpfr_regular_p(x.get())) return exactly(RationalPolynomial(Ball(x)));
   if (mpfr_nan_p(x.get())) return {Kind::nan};
   return {mpfr_inf_p(x.get()) ? Kind::infinite : Kind::zero, negative};
 }
 
-Enclosure Enclosure::exactly(Rational head) {
+Enclosure Enclosure::exactly(RationalPolynomial head) {
   return {.kind = head.is_zero() ? Kind::zero : Kind::finite, .head = std::move(head)};
 }
 
@@ -77,12 +77,12 @@ Enclosures::Enclosures(const Graph& graph, std::span<const Enclosure> arguments,
       values_(graph.nodes.size()) {}
 
 Enclosures::Enclosures(const Graph& graph, const Bounds& x, std::span<const Ball> others)
-    : Enclosures(graph, std::array{Enclosure::exactly(Rational::variable())}, x) {
+    : Enclosures(graph, std::array{Enclosure::exactly(RationalPolynomial::variable())}, x) {
   // A ball does not tell the sign of a zero.
   for (const Ball& other : others) {
     const bool known =
         other.is_finite() && arb_is_exact(other.get()) != 0 && arb_is_zero(other.get()) == 0;
-    arguments_.push_back(known ? Enclosure::exactly(Rational(other)) : Enclosure{});
+    arguments_.push_back(known ? Enclosure::exactly(RationalPolynomial(other)) : Enclosure{});
   }
 }
 
@@ -187,7 +187,7 @@ Enclosure Enclosures::add(const Enclosure& a, const Enclosure& b) {
   return narrowed(subtract_multiple(a, -1, b), a.range + b.range);
 }
 
-Enclosure Enclosures::subtract_multiple(const Enclosure& a, const Rational& factor,
+Enclosure Enclosures::subtract_multiple(const Enclosure& a, const RationalPolynomial& factor,
                                         const Enclosure& b) {
   Enclosure rest{.kind = Kind::finite, .head = a.head - factor * b.head, .atoms = a.atoms};
   add_atoms(rest, 0 - factor, b);
@@ -230,12 +230,12 @@ Enclosure Enclosures::divide(const Enclosure& a, const Enclosure& b, int place) 
   if (b.is_constant()) return multiply(a, finish(Enclosure::exactly(1 / b.head)), place);
 
   const Bounds range = a.range / b.range;
-  std::vector<Rational> quotients;
+  std::vector<RationalPolynomial> quotients;
   if (!b.head.is_zero()) quotients.push_back(a.head / b.head);
   for (const auto& [atom, factor] : b.atoms) {
     if (a.atoms.contains(atom)) quotients.push_back(a.atoms.at(atom) / factor);
   }
-  for (const Rational& quotient : quotients) {
+  for (const RationalPolynomial& quotient : quotients) {
     if (quotient.is_zero() || quotient.bits() > max_head_bits) continue;
     const Enclosure rest = subtract_multiple(a, quotient, b);
     if (rest.kind == Kind::zero && a.sign() != 0) return finish(Enclosure::exactly(quotient));
@@ -256,7 +256,7 @@ Enclosure Enclosures::floor(const Enclosure& a) {
   arf_floor(midpoint(low), midpoint(a.range.low()));
   arf_floor(midpoint(high), midpoint(a.range.high()));
   if (arb_equal(low.get(), high.get()) == 0) return {};
-  return finish(Enclosure::exactly(Rational(low)));
+  return finish(Enclosure::exactly(RationalPolynomial(low)));
 }
 
 Enclosure Enclosures::compare(Op op, const Enclosure& a, const Enclosure& b) {
@@ -272,4 +272,4 @@ Enclosure Enclosures::compare(Op op, const Enclosure& a, const Enclosure& b) {
   return {};
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -9,7 +9,7 @@
 
 #include "fpmath/utils/oracle/expression/graph.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 /// A value, as an exact polynomial in x plus exact multiples of *atoms*: values that are known only
 /// by their bounds. So 1 - e^-x keeps its second term however small that is, and equal atoms
@@ -23,15 +23,15 @@ struct Enclosure {
   /// Of a NaN: whether 0/0, ∞/∞, 0·∞ or ∞ - ∞ was met on the way to it, even in a condition.
   bool indeterminate = false;
 
-  Rational head{};
+  RationalPolynomial head{};
   /// The factor of each atom, by the node that made it.
-  std::map<int, Rational> atoms{};
+  std::map<int, RationalPolynomial> atoms{};
   /// Of all but the head, and of the whole. A finite value may be zero, if its range allows.
   Bounds tail{};
   Bounds range{};
 
   [[nodiscard]] static Enclosure of(const Real& x);
-  [[nodiscard]] static Enclosure exactly(Rational head);
+  [[nodiscard]] static Enclosure exactly(RationalPolynomial head);
   /// Whether it is one rational number, other than zero.
   [[nodiscard]] bool is_constant() const {
     return kind == Kind::finite && atoms.empty() && head.degree() == 0;
@@ -65,7 +65,8 @@ class Enclosures {
   Enclosure with_atom(Enclosure value, int place, const std::optional<Bounds>& atom);
 
   Enclosure add(const Enclosure& a, const Enclosure& b);
-  Enclosure subtract_multiple(const Enclosure& a, const Rational& factor, const Enclosure& b);
+  Enclosure subtract_multiple(const Enclosure& a, const RationalPolynomial& factor,
+                              const Enclosure& b);
   Enclosure multiply(const Enclosure& a, const Enclosure& b, int place);
   Enclosure divide(const Enclosure& a, const Enclosure& b, int place);
   Enclosure floor(const Enclosure& a);
@@ -85,4 +86,4 @@ class Enclosures {
   bool met_indeterminate_ = false;
 };
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 /// The most zeros that quotients may cancel in all.
@@ -178,11 +178,11 @@ Series OneSided::operator()(const Series& t) const {
 
 Enclosure OneSided::over(const Bounds& t) const {
   Enclosure value{.kind = Enclosure::Kind::finite};
-  Rational power = 1;
+  RationalPolynomial power = 1;
   slong exact = 0;
   for (; exact < order && arb_is_exact(terms[exact].get()) != 0; ++exact) {
-    value.head = value.head + Rational(terms[exact]) * power;
-    power = power * Rational::variable();
+    value.head = value.head + RationalPolynomial(terms[exact]) * power;
+    power = power * RationalPolynomial::variable();
   }
   for (slong k = order; k >= 0; --k) {
     value.tail = value.tail * t;
@@ -192,4 +192,4 @@ Enclosure OneSided::over(const Bounds& t) const {
   return value;
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "fpmath/utils/oracle/expression/enclosure.h"
-#include "fpmath/utils/oracle/series.h"
+#include "fpmath/utils/oracle/types/series.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 /// As `Function::series`. The precision rises until the constant term has that of `x`.
 [[nodiscard]] Series expand(const Graph& graph, const Series& x, std::span<const Ball> others);
@@ -34,4 +34,4 @@ struct OneSided {
   [[nodiscard]] Enclosure over(const Bounds& t) const;
 };
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "fpmath/utils/oracle/expression/removable.h"
-#include "fpmath/utils/oracle/undecidable.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
 
-namespace fpmath {
+namespace fpmath::inline oracle {
 namespace {
 
 using expressions::ball_power_of_two;
@@ -113,7 +113,7 @@ int Expression::round(mpfr_ptr result, const Call& call, mpfr_rnd_t mode) const 
 std::optional<Real> Expression::settled_value(bool negative) const {
   std::array values{Real(256), Real(256)};
   for (int i = 0; i < 2; ++i) {
-    const expressions::Rational far(ball_power_of_two(4096 << i) * (negative ? -1 : 1));
+    const expressions::RationalPolynomial far(ball_power_of_two(4096 << i) * (negative ? -1 : 1));
     const Enclosure value = evaluate_at(graph_, std::array{Enclosure::exactly(far)}, 512);
     std::optional<Real> near;
     if (!round_enclosure(values[i], value, MPFR_RNDN, near)) {
@@ -162,4 +162,4 @@ Enclosure Expression::at_special(double x) const {
   return evaluate_at(graph_, std::array{Enclosure::of(Real(53, x))}, 128);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline oracle

@@ -7,7 +7,7 @@
 
 #include "fpmath/utils/oracle/expression/expansion.h"
 
-namespace fpmath {
+namespace fpmath::inline oracle {
 
 class Expression {
  public:
@@ -38,4 +38,4 @@ class Expression {
   mutable std::array<std::optional<expressions::OneSided>, 2> beside_zero_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::inline oracle

@@ -1,4 +1,4 @@
-#include "fpmath/utils/oracle/formula.h"
+#include "fpmath/utils/oracle/expression/formula.h"
 
 #include <algorithm>
 #include <cctype>
@@ -9,7 +9,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::inline oracle {
 namespace {
 
 /// The table's function, if the expression only calls it on x, or on x and y.
@@ -108,4 +108,4 @@ std::vector<NamedFormula> named_formulas() {
   return named;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline oracle

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "fpmath/utils/oracle/expression/rational.h"
+#include "fpmath/utils/oracle/expression/rational_polynomial.h"
 #include "fpmath/utils/oracle/expression/vocabulary.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 /// A comparison gives 1 or 0, and `select` takes its second operand unless the first is 0.
 enum class Op {
@@ -43,7 +43,7 @@ struct Node {
 
 struct Graph {
   std::vector<Node> nodes;
-  std::vector<Rational> numbers;
+  std::vector<RationalPolynomial> numbers;
   int root = 0;
   /// 1, or 2 if it names y, or 3 if it names z.
   int arity = 1;
@@ -55,4 +55,4 @@ inline constexpr int max_depth = 100;
 /// `largest` means the largest number of `result`. Throws `Error`, which names the column.
 [[nodiscard]] Graph parse(std::string_view text, FormatId result);
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

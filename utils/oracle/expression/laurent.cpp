@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 /// Longer terms are kept as balls.
@@ -17,7 +17,8 @@ bool is_short_and_exact(const Ball& x) {
 
 }  // namespace
 
-Laurent::Laurent(slong order, const Series& terms, slong known, Rational head, slong exact)
+Laurent::Laurent(slong order, const Series& terms, slong known, RationalPolynomial head,
+                 slong exact)
     : order_(order),
       terms_(terms.with(max_terms, terms.precision())),
       known_(known),
@@ -27,7 +28,7 @@ Laurent::Laurent(slong order, const Series& terms, slong known, Rational head, s
   for (slong k = 0; k < exact_; ++k) terms_.set(k, head_.term(k).coefficient(0, precision()));
   while (head_.bits() > max_term_bits) head_ = head_.first_terms(exact_ /= 2);
   for (; exact_ < known_ && is_short_and_exact(terms_[exact_]); ++exact_)
-    head_ = head_ + Rational(terms_[exact_]).shifted(exact_);
+    head_ = head_ + RationalPolynomial(terms_[exact_]).shifted(exact_);
 
   slong zeros = 0;
   while (zeros < exact_ && head_.term(zeros).is_zero()) ++zeros;
@@ -38,7 +39,7 @@ Laurent::Laurent(slong order, const Series& terms, slong known, Rational head, s
   exact_ -= zeros;
 }
 
-Laurent Laurent::exactly(const Rational& polynomial, slong precision) {
+Laurent Laurent::exactly(const RationalPolynomial& polynomial, slong precision) {
   return {0, Series(0, 0, max_terms, precision), max_terms, polynomial, max_terms};
 }
 
@@ -56,8 +57,8 @@ Ball Laurent::limit() const {
   return order_ == 0 && known_ > 0 ? terms_[0] : terms_.indeterminate()[0];
 }
 
-std::optional<Rational> Laurent::exact_limit() const {
-  if (order_ > 0) return Rational();
+std::optional<RationalPolynomial> Laurent::exact_limit() const {
+  if (order_ > 0) return RationalPolynomial();
   return order_ == 0 && exact_ > 0 ? std::optional(head_.term(0)) : std::nullopt;
 }
 
@@ -80,8 +81,8 @@ Laurent Laurent::inside(const Laurent& outer) const {
   const Laurent f = outer.from(0);
   const Laurent g = from(0);
   const slong exact = std::min(f.exact_, g.exact_);
-  const Rational change = g.head_ - g.head_.term(0);
-  Rational head;
+  const RationalPolynomial change = g.head_ - g.head_.term(0);
+  RationalPolynomial head;
   for (slong k = exact - 1; k >= 0; --k)
     head = (head * change).first_terms(exact) + f.head_.term(k);
   return {0, f.terms_.about(g.terms_), std::min(f.known_, g.known_), head, exact};
@@ -100,4 +101,4 @@ Laurent operator*(const Laurent& a, const Laurent& b) {
           std::min(a.exact_, b.exact_)};
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

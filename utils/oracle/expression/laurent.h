@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "fpmath/utils/oracle/expression/rational.h"
-#include "fpmath/utils/oracle/series.h"
+#include "fpmath/utils/oracle/expression/rational_polynomial.h"
+#include "fpmath/utils/oracle/types/series.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 /// The first terms of t^order (c0 + c1 t + ...), for a small positive t. The leading ones are exact
 /// rationals as far as they can be, so that they cancel; the others are balls.
@@ -14,8 +14,8 @@ class Laurent {
   static constexpr slong max_terms = 20;
 
   /// The first `known` of `terms` hold, and the first `exact` of `head`.
-  Laurent(slong order, const Series& terms, slong known, Rational head, slong exact);
-  [[nodiscard]] static Laurent exactly(const Rational& polynomial, slong precision);
+  Laurent(slong order, const Series& terms, slong known, RationalPolynomial head, slong exact);
+  [[nodiscard]] static Laurent exactly(const RationalPolynomial& polynomial, slong precision);
   [[nodiscard]] static Laurent constant(const Ball& value, slong precision);
 
   [[nodiscard]] slong order() const { return order_; }
@@ -25,7 +25,7 @@ class Laurent {
 
   /// The limit as t falls to 0. The ball is not finite if there is none, or if it is not known.
   [[nodiscard]] Ball limit() const;
-  [[nodiscard]] std::optional<Rational> exact_limit() const;
+  [[nodiscard]] std::optional<RationalPolynomial> exact_limit() const;
 
   /// `sign()` is not 0.
   [[nodiscard]] Laurent inverse() const;
@@ -35,7 +35,7 @@ class Laurent {
   friend Laurent operator+(const Laurent& a, const Laurent& b);
   friend Laurent operator*(const Laurent& a, const Laurent& b);
   friend Laurent operator-(const Laurent& a) { return a * exactly(-1, a.precision()); }
-  friend Laurent operator+(const Laurent& a, const Rational& b) {
+  friend Laurent operator+(const Laurent& a, const RationalPolynomial& b) {
     return a + exactly(b, a.precision());
   }
 
@@ -46,8 +46,8 @@ class Laurent {
   slong order_;
   Series terms_;
   slong known_;
-  Rational head_;
+  RationalPolynomial head_;
   slong exact_;
 };
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -1,11 +1,11 @@
-#include "fpmath/utils/oracle/outline.h"
+#include "fpmath/utils/oracle/expression/outline.h"
 
 #include <algorithm>
 #include <map>
 
 #include "fpmath/utils/oracle/expression/expression.h"
 
-namespace fpmath {
+namespace fpmath::inline oracle {
 namespace expressions {
 namespace {
 
@@ -73,7 +73,7 @@ class Hull {
     const Real a = type_.exact(first);
     const Bounds x(Ball(a), Ball(type_.exact(last)), outline_precision);
     const std::array argument{first == last ? Enclosure::of(a)
-                                            : Enclosure::exactly(Rational::variable())};
+                                            : Enclosure::exactly(RationalPolynomial::variable())};
     const Enclosure value = Enclosures(graph_, argument, x)[graph_.root];
     // Intervals are loose where the argument occurs twice, so those of moderate size are halved.
     const Bounds size = x.magnitude();
@@ -175,4 +175,4 @@ std::pair<Real, Real> Outline::range(Type argument) const {
   return std::move(hull).bounds();
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline oracle

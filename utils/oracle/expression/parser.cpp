@@ -5,13 +5,13 @@
 #include <map>
 #include <optional>
 
-#include "fpmath/utils/oracle/exact.h"
 #include "fpmath/utils/oracle/expression/graph.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 /// The largest exponent of a number in the text, to base 10 and to base 2.
@@ -31,7 +31,7 @@ class GraphBuilder {
   }
   int add(Op op, std::vector<int> operands) { return add(Node{op, std::move(operands)}); }
 
-  int number(const Rational& value) {
+  int number(const RationalPolynomial& value) {
     const auto place = std::ranges::find(graph.numbers, value) - graph.numbers.begin();
     if (place == std::ssize(graph.numbers)) graph.numbers.push_back(value);
     return add({Op::number, {}, static_cast<int>(place)});
@@ -210,7 +210,7 @@ class Parser {
   }
 
   /// A decimal or hex number, exactly; or with the suffix f, rounded to binary32 as C would.
-  Rational literal() {
+  RationalPolynomial literal() {
     const std::size_t start = at_;
     const std::string rest = lower_case(text_.substr(at_, text_.find('@', at_) - at_));
     const bool hex = rest.starts_with("0x");
@@ -228,9 +228,9 @@ class Parser {
       ++at_;
       const auto rounded = correct_result(reference_of<float>(value), Rounding::nearest);
       if (!rounded.is_finite()) fail(start, "the number is too large for binary32");
-      return Rational(Ball(rounded.to_double()));
+      return RationalPolynomial(Ball(rounded.to_double()));
     }
-    if (hex || mpfr_zero_p(value.get()) != 0) return Rational(Ball(value));
+    if (hex || mpfr_zero_p(value.get()) != 0) return RationalPolynomial(Ball(value));
 
     slong exponent = 0;
     if (const std::size_t e = digits.find('e'); e != std::string::npos) {
@@ -241,7 +241,7 @@ class Parser {
       digits.erase(point, 1);
       exponent -= static_cast<slong>(digits.size() - point);
     }
-    return Rational::decimal(digits, exponent);
+    return RationalPolynomial::decimal(digits, exponent);
   }
 
   int variable(int index) {
@@ -263,7 +263,7 @@ class Parser {
     if (name == "floor" && takes(1)) return builder_.add(Op::floor, operands);
     if (name == "largest" && takes(0)) {
       const Real largest = Type(builder_.result).exact(layout_of(builder_.result).infinity() - 1);
-      return builder_.number(Rational(Ball(largest)));
+      return builder_.number(RationalPolynomial(Ball(largest)));
     }
     if (name == "pow" && takes(2)) {
       if (const auto count = builder_.small_integer(operands[1]))
@@ -318,4 +318,4 @@ Graph parse(std::string_view text, FormatId result) {
   return std::move(builder.graph);
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

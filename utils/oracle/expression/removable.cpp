@@ -5,7 +5,7 @@
 
 #include "fpmath/utils/oracle/expression/laurent.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 /// No zero or pole of a higher order is followed.
@@ -63,21 +63,21 @@ Germ reciprocal_of(const Germ& a) {
 }
 
 /// A function's value at one rational number.
-Enclosure value_at(const Function& function, const Rational& x, slong precision) {
+Enclosure value_at(const Function& function, const RationalPolynomial& x, slong precision) {
   const Graph graph{{{Op::variable}, {Op::call, {0}, 0, &function}}, {}, 1};
   return Enclosures(graph, std::array{Enclosure::exactly(x)}, Bounds(0, 0, precision))[graph.root];
 }
 
 /// The leading terms of a series whose k-th derivative is a whole multiple of 2^-k, and their
 /// count.
-std::pair<Rational, slong> whole_terms(const Series& series) {
-  Rational head;
-  Rational scale = 1;
+std::pair<RationalPolynomial, slong> whole_terms(const Series& series) {
+  RationalPolynomial head;
+  RationalPolynomial scale = 1;
   slong k = 0;
   for (; k < series.length(); scale = scale * (2 * ++k)) {
     const Ball scaled = series[k] * scale.coefficient(0, 0);
     if (mag_cmp_2exp_si(arb_radref(scaled.get()), -2) > 0) break;
-    head = head + (Rational(scaled + 0.5).floor() / scale).shifted(k);
+    head = head + (RationalPolynomial(scaled + 0.5).floor() / scale).shifted(k);
   }
   return {head, k};
 }
@@ -88,7 +88,7 @@ class Germs {
   Germs(const Graph& graph, const Real& point, int side, slong precision)
       : graph_(graph),
         precision_(precision),
-        x_(Rational(Ball(point)) + Rational::variable() * side),
+        x_(RationalPolynomial(Ball(point)) + RationalPolynomial::variable() * side),
         nearby_(graph, std::array{Enclosure::exactly(x_)}, reach_at(point, precision)),
         values_(graph.nodes.size()) {}
 
@@ -106,7 +106,7 @@ class Germs {
     return {ball_power_of_two(-(slong{1} << 24)), ball_power_of_two(scale - 200), precision};
   }
 
-  [[nodiscard]] Germ number(const Rational& value) const {
+  [[nodiscard]] Germ number(const RationalPolynomial& value) const {
     return value.is_zero() ? Germ(Germ::zero) : Laurent::exactly(value, precision_);
   }
 
@@ -165,7 +165,7 @@ class Germs {
   /// The sign of a - bound.
   [[nodiscard]] int side_of(const Germ& a, double bound) const {
     if (std::isinf(bound)) return bound > 0 ? -1 : 1;
-    return (a + number(Rational(Ball(-bound)))).sign();
+    return (a + number(RationalPolynomial(Ball(-bound)))).sign();
   }
   [[nodiscard]] bool is_between(const Germ& a, double low, double high) const {
     return side_of(a, low) > 0 && side_of(a, high) < 0;
@@ -187,7 +187,7 @@ class Germs {
     const Laurent& u = *argument.series;
     if (!u.limit().is_finite()) return {};
 
-    const std::optional<Rational> centre = u.exact_limit();
+    const std::optional<RationalPolynomial> centre = u.exact_limit();
     const Enclosure value = centre ? value_at(function, *centre, precision_) : Enclosure{};
     if (centre && (value.kind == Germ::infinite || value.kind == Germ::nan))
       return at_pole(function, u, *centre);
@@ -203,7 +203,7 @@ class Germs {
   }
 
   [[nodiscard]] Germ at_pole(const Function& function, const Laurent& u,
-                             const Rational& centre) const {
+                             const RationalPolynomial& centre) const {
     if (function.name == "tanpi") return -reciprocal_of(call(function, u + (0 - centre)));
     if (function.name == "tgamma" && centre.is_zero())
       return call(function, u + 1) * reciprocal_of(u);
@@ -212,7 +212,7 @@ class Germs {
 
   const Graph& graph_;
   slong precision_;
-  Rational x_;
+  RationalPolynomial x_;
   Enclosures nearby_;
   std::vector<std::optional<Germ>> values_;
 };
@@ -229,7 +229,8 @@ Enclosure limit_at(const Graph& graph, const Real& x, slong precision) {
     if (pole || side.kind == Germ::nan || side.kind == Germ::infinite) return {Germ::nan};
   }
   std::array<Ball, 2> limits;
-  std::array<std::optional<Rational>, 2> exact{Rational(), Rational()};
+  std::array<std::optional<RationalPolynomial>, 2> exact{RationalPolynomial(),
+                                                         RationalPolynomial()};
   for (int i = 0; i < 2; ++i) {
     if (sides[i].kind == Germ::zero) continue;
     const std::optional<Laurent>& series = sides[i].series;
@@ -239,8 +240,8 @@ Enclosure limit_at(const Graph& graph, const Real& x, slong precision) {
   }
   if (arb_overlaps(limits[0].get(), limits[1].get()) == 0) return {Germ::nan};
   const Bounds bounds(limits[0], limits[1], precision);
-  const std::optional<Rational>& own = exact[0];
-  const std::optional<Rational>& other = exact[1];
+  const std::optional<RationalPolynomial>& own = exact[0];
+  const std::optional<RationalPolynomial>& other = exact[1];
   if (!own || !other) return {.kind = Germ::finite, .tail = bounds, .range = bounds};
   if (*own != *other) return {Germ::nan};
   if (!own->is_zero()) return {.kind = Germ::finite, .head = *own, .range = bounds};
@@ -248,4 +249,4 @@ Enclosure limit_at(const Graph& graph, const Real& x, slong precision) {
   return signed_zero ? Enclosure{Germ::zero, sides[0].negative} : Enclosure{};
 }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

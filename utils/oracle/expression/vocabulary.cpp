@@ -4,11 +4,11 @@
 #include <array>
 
 #include "fpmath/utils/oracle/expression/bounds.h"
-#include "fpmath/utils/oracle/series.h"
+#include "fpmath/utils/oracle/types/series.h"
 
 #include <arb_hypgeom.h>
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 namespace {
 
 constexpr double unbounded = __builtin_huge_val();
@@ -182,4 +182,4 @@ std::span<const Function* const> callable_functions() {
 
 bool has_mpfr(const Function& function) { return &function != &open_erfinv(); }
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "fpmath/utils/oracle/function.h"
+#include "fpmath/utils/oracle/functions/function.h"
 
-namespace fpmath::expressions {
+namespace fpmath::inline oracle::expressions {
 
 /// A name for an expression of x, y and z.
 struct Definition {
@@ -56,4 +56,4 @@ struct Monotone {
 [[nodiscard]] std::span<const Function* const> callable_functions();
 [[nodiscard]] bool has_mpfr(const Function& function);
 
-}  // namespace fpmath::expressions
+}  // namespace fpmath::inline oracle::expressions

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-namespace fpmath {
+namespace fpmath::inline subject {
 class Subject;
 }
 

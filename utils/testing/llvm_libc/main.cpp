@@ -11,7 +11,7 @@
 #include <optional>
 #include <string>
 
-#include "fpmath/utils/subject/cpu_libraries.h"
+#include "fpmath/utils/subject/native/cpu_libraries.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/testing/llvm_libc/chosen_library.h"
 #include "fpmath/utils/testing/mpfr_match.h"

@@ -1,0 +1,149 @@
+#include "fpmath/utils/audit/search/box.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "fpmath/utils/audit/list_runner.h"
+#include "fpmath/utils/audit/search/cluster_runner.h"
+#include "fpmath/utils/oracle/proof/local_model.h"
+#include "fpmath/utils/support/random.h"
+
+namespace fpmath::inline audit {
+namespace {
+
+/// The samples of a cluster whose polynomial is missing or decides too little.
+constexpr std::size_t exact_samples = 32;
+
+/// F is the format of the results that a `ClusterRunner` takes.
+template <Format F>
+class BoxSampler {
+ public:
+  BoxSampler(const Trial& trial, const Box& box, const AuditRequest& request)
+      : operation_(trial.operation()),
+        excluded_(trial.excluded),
+        box_(box),
+        line_(operation_.argument_type()),
+        random_(box.seed),
+        mpfr_only_(request.oracle == Oracle::mpfr),
+        list_(trial),
+        clusters_(trial, request.judge_on_host),
+        mpfr_(judge_for(operation_, trial.limit)),
+        tallies_(trial.modes.size()) {}
+
+  std::vector<Tally> run() && {
+    for (int i = 0; i < box_.clusters; ++i)
+      sample_cluster(i == 0 && box_.hint ? *box_.hint : any_centre());
+    return std::move(tallies_);
+  }
+
+ private:
+  Input anywhere() {
+    Input input{};
+    for (int k = 0; k < std::max(operation_.arity(), 2); ++k) {
+      const Ordinal x = box_.sides[k].at(random_.wide_up_to(box_.sides[k].width()));
+      if (k < operation_.arity()) input[k] = NumberLine(operation_.argument_type(k)).encoding(x);
+    }
+    return input;
+  }
+
+  /// Mostly, a periodic function is sampled near a multiple of π/2, at any scale. The distance is
+  /// often next to a power of two, where the reduced argument or the result has its coarsest ULP.
+  Input any_centre() {
+    Input centre = anywhere();
+    if (!operation_.function->oscillation.radians || random_.up_to(3) == 0) return centre;
+    constexpr double half_pi = std::numbers::pi / 2;
+    const double share = 0x1p-64 * static_cast<double>(random_.next());
+    const double significand = random_.up_to(3) == 0 ? 1 + share : 1 + (share - 0.4) / 64;
+    const double distance = std::ldexp(significand, -1 - static_cast<int>(random_.up_to(11)));
+    const double x = std::round(decode(operation_.format, centre[0]) / half_pi) * half_pi;
+    const Ordinal near = line_.round(random_.up_to(1) == 0 ? x + distance : x - distance);
+    if (box_.sides[0].contains(near)) centre[0] = line_.encoding(near);
+    return centre;
+  }
+
+  /// Nothing where a special case may excuse a result, or no polynomial fits.
+  std::optional<Cluster> cluster_around(const Input& centre) {
+    const Ruling ruling = operation_.ruling(centre);
+    if (operation_.format != FormatTraits<F>::id || ruling.any_result || ruling.either_sign)
+      return std::nullopt;
+    const Stretch& side = box_.sides[0];
+    const auto model = LocalModel::around(operation_, centre, bit_width(side.width()));
+    if (!model) return std::nullopt;
+    const Ordinal middle = line_.ordinal(centre[0]);
+    const Stretch near{std::max(side.first, middle - model->reach()),
+                       std::min(side.last, middle + model->reach())};
+    // The encodings of negative numbers run against their order.
+    const Ordinal first = middle < 0 ? near.last : near.first;
+    const auto width = static_cast<std::uint64_t>(near.width()) + 1;
+    const auto reach = static_cast<double>(model->reach());
+    const bool whole = width <= box_.cluster_size;
+    const std::uint64_t turn = whole ? ~std::uint64_t{0} / width : random_.next() | 1;
+    return Cluster{.polynomial = model->polynomial(),
+                   .size = whole ? static_cast<std::uint32_t>(width) : box_.cluster_size,
+                   .first_encoding = static_cast<std::uint64_t>(line_.encoding(first)),
+                   .width = static_cast<double>(width),
+                   .phase = whole ? turn / 2 : random_.next(),
+                   .turn = turn,
+                   .first_position = static_cast<double>(first - middle) / reach,
+                   .spacing = (middle < 0 ? -1 : 1) / reach};
+  }
+
+  /// The results of tiny arguments, for one, are all too near a boundary.
+  static bool decides_enough(const Cluster& cluster) {
+    const LocalPolynomial& polynomial = cluster.polynomial;
+    for (int i = 0; i < 16; ++i) {
+      if (!polynomial.decides(polynomial.reference<F>(polynomial.at(cluster.sample(i).position))))
+        return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool excludes_none(const Cluster& cluster, Input first) const {
+    first[0] = cluster.first_encoding;
+    const Encoding last = first[0] + static_cast<std::uint64_t>(cluster.width) - 1;
+    return !excluded_ || !excluded_->holds_between(first, last).value_or(true);
+  }
+
+  void sample_cluster(const Input& centre) {
+    const std::optional<Cluster> cluster = cluster_around(centre);
+    std::vector<Input> inputs;
+    if (cluster) {
+      const bool decides = decides_enough(*cluster);
+      if (decides && !mpfr_only_ && excludes_none(*cluster, centre))
+        return clusters_.add(*cluster, centre, tallies_);
+      inputs.assign(decides ? cluster->size : std::min<std::size_t>(cluster->size, exact_samples),
+                    centre);
+      for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i][0] = cluster->sample(i).encoding;
+    } else {
+      // MPFR is quick for an exact operation, and MPC slow for a complex one.
+      const Function& function = *operation_.function;
+      inputs.resize(function.is_exact()                 ? 2 * exact_samples
+                    : function.rules == CRules::complex ? exact_samples / 16
+                                                        : exact_samples);
+      for (Input& input : inputs) input = anywhere();
+    }
+    list_.add(inputs, tallies_, *mpfr_);
+  }
+
+  const Operation& operation_;
+  const std::optional<Condition>& excluded_;
+  const Box& box_;
+  NumberLine line_;
+  Random random_;
+  bool mpfr_only_;
+  ListRunner list_;
+  ClusterRunner<F> clusters_;
+  std::unique_ptr<Judge> mpfr_;
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace
+
+std::vector<Tally> sample_box(const Trial& trial, const Box& box, const AuditRequest& request) {
+  if (trial.operation().format == FormatId::binary32)
+    return BoxSampler<float>(trial, box, request).run();
+  return BoxSampler<double>(trial, box, request).run();
+}
+
+}  // namespace fpmath::inline audit

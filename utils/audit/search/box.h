@@ -1,0 +1,29 @@
+// The search's unit of work: seeded samples from one box of inputs.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "fpmath/utils/audit/audit.h"
+#include "fpmath/utils/inputs/line.h"
+
+namespace fpmath::inline audit {
+
+struct Box {
+  /// For each argument. Those past the last are [0, 0].
+  std::array<Stretch, max_arguments> sides;
+  /// An input of the box with a large error, near which some samples are taken.
+  std::optional<Input> hint{};
+  std::uint64_t seed = 0;
+  /// Each has `cluster_size` samples, or a few where each needs MPFR.
+  int clusters = 0;
+  std::uint32_t cluster_size = 0;
+};
+
+/// A tally for each mode. The inputs are the same whichever the oracle, and wherever they are
+/// judged.
+[[nodiscard]] std::vector<Tally> sample_box(const Trial& trial, const Box& box,
+                                            const AuditRequest& request);
+
+}  // namespace fpmath::inline audit

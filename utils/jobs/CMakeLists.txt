@@ -1,0 +1,5 @@
+fpmath_add_library(jobs
+  ranks.cpp
+  scheduler.cpp
+)
+target_link_libraries(fpmath_jobs PUBLIC fpmath::subject PRIVATE fpmath::mpi)

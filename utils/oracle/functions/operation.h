@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fpmath/utils/oracle/types/special_case.h"
+
+namespace fpmath::inline oracle {
+
+struct Function;
+
+/// A function in one format: what a C name such as `expf` stands for, or one of its results.
+class Operation {
+ public:
+  /// `of` outlives this. `in` is the T of its prototype.
+  Operation(const Function* of, FormatId in);
+  /// `result_format` is the prototype's R.
+  Operation(const Function* of, FormatId in, FormatId result_format, std::string c_name);
+
+  const Function* function;
+  FormatId format;
+  Signature signature;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// The name, and which result is meant if there are several, such as "sincosf (cos)".
+  [[nodiscard]] std::string label() const;
+
+  [[nodiscard]] int arity() const { return static_cast<int>(signature.arguments().size()); }
+  [[nodiscard]] Type argument_type(std::size_t i = 0) const { return signature.arguments()[i]; }
+  [[nodiscard]] int result_index() const;
+  [[nodiscard]] Type result_type() const { return signature.results()[result_index()]; }
+  /// This and the operations for the same call's other results, in their order.
+  [[nodiscard]] std::vector<Operation> outputs() const;
+
+  /// The same name with the prototype that it had before C23, which may be this one.
+  [[nodiscard]] Operation older_form() const;
+
+  /// What the function's special cases say of a call. C's rules are not for a signalling NaN, so
+  /// there a NaN is mostly right too.
+  [[nodiscard]] Ruling ruling(const Input& input) const;
+
+  /// Each argument as a hex float or an integer.
+  [[nodiscard]] std::vector<std::string> arguments(const Input& input) const;
+  [[nodiscard]] std::string result_text(Encoding result) const {
+    return result_type().text(result);
+  }
+  /// Such as "expf(0x1p+0)".
+  [[nodiscard]] std::string call(const Input& input) const;
+
+  friend bool operator==(const Operation&, const Operation&) = default;
+
+ private:
+  std::string name_;
+};
+
+/// Every C function in every format, each by its first result.
+[[nodiscard]] std::span<const Operation> all_operations();
+
+/// Throws `Error`, with a suggestion or the reason, if no operation has this C name.
+[[nodiscard]] Operation find_operation(std::string_view c_name);
+
+}  // namespace fpmath::inline oracle

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "fpmath/utils/oracle/functions/operation.h"
+#include "fpmath/utils/oracle/proof/block.h"
+
+namespace fpmath::inline oracle {
+
+/// The certified oracle's blocks for some binades of one operation. The blocks depend only on
+/// the operation and the binade.
+class EnclosureTable {
+ public:
+  /// `binades` holds sign and exponent fields in increasing order. `can_certify(operation)` holds.
+  EnclosureTable(const Operation& operation, std::span<const std::uint32_t> binades, int threads);
+
+  /// In the order of their encodings.
+  [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
+
+  /// The block that holds `input`, which must be in one of the table's binades.
+  [[nodiscard]] const Block* find(std::uint32_t input) const;
+
+ private:
+  std::vector<Block> blocks_;
+};
+
+}  // namespace fpmath::inline oracle

@@ -1,0 +1,108 @@
+#include "fpmath/utils/oracle/types/type.h"
+
+#include <fmt/format.h>
+
+#include "fpmath/math/fp/bits.h"
+#include "fpmath/utils/support/text.h"
+
+namespace fpmath::inline oracle {
+
+double decode(FormatId format, Encoding encoding) {
+  return visit_any_format(format,
+                          [&]<Format F>(F) { return FPBits<F>::from_bits(encoding).to_double(); });
+}
+
+std::string_view Type::name() const { return is_integer() ? c_name() : fpmath::name(format_); }
+
+std::string_view Type::c_name() const {
+  switch (integer_) {
+    case Integer::int32: return "int";
+    case Integer::int64: return "long";
+    case Integer::long_long: return "long long";
+    case Integer::uint32: return "unsigned";
+    case Integer::uint64: return "unsigned long";
+    case Integer::none: break;
+  }
+  switch (format_) {
+    case FormatId::binary16: return "_Float16";
+    case FormatId::bfloat16: return "__bf16";
+    case FormatId::binary32: return "float";
+    case FormatId::binary64: return "double";
+    case FormatId::x87: return "long double";
+    case FormatId::binary128: return "_Float128";
+    case FormatId::e4m3:
+    case FormatId::e5m2: break;
+  }
+  return "unsigned char";
+}
+
+void Type::set_exactly(mpfr_ptr x, Encoding encoding) const {
+  if (is_integer()) {
+    const Int128 value = integer_value(encoding);
+    mpfr_set_uj(x, static_cast<std::uint64_t>(value < 0 ? -value : value), MPFR_RNDN);
+    mpfr_setsign(x, x, value < 0, MPFR_RNDN);
+    return;
+  }
+  visit_any_format(format_, [&]<Format F>(F) {
+    const auto bits = FPBits<F>::from_bits(encoding);
+    if (bits.is_finite()) {
+      const UInt128 significand = bits.significand();
+      mpfr_set_ui_2exp(x, static_cast<std::uint64_t>(significand >> 64), 64, MPFR_RNDN);
+      mpfr_add_ui(x, x, static_cast<std::uint64_t>(significand), MPFR_RNDN);
+      mpfr_mul_2si(x, x, bits.ulp_exponent(), MPFR_RNDN);
+    } else if (bits.is_inf()) {
+      mpfr_set_inf(x, 1);
+    } else {
+      mpfr_set_nan(x);
+    }
+    mpfr_setsign(x, x, bits.is_negative(), MPFR_RNDN);
+  });
+}
+
+Real Type::exact(Encoding encoding) const {
+  Real x(exact_precision());
+  set_exactly(x, encoding);
+  return x;
+}
+
+double Type::approximate(Encoding encoding) const {
+  return is_integer() ? static_cast<double>(integer_value(encoding)) : decode(format_, encoding);
+}
+
+Classes class_of(double value) {
+  const FPBits x(value);
+  if (x.is_nan()) return x.is_signaling_nan() ? signaling_nans : quiet_nans;
+  const Classes positive = x.is_zero()                                ? plus_zero
+                           : x.is_inf()                               ? plus_infinity
+                           : x.magnitude() == FPBits(1.0).magnitude() ? plus_one
+                                                                      : plus_other;
+  return static_cast<Classes>(x.is_negative() ? positive << 1 : positive);
+}
+
+Encoding Type::flushed(Encoding encoding) const {
+  const FormatLayout layout = layout_of(format_);
+  const bool small = !is_integer() && (encoding & ~layout.sign_mask()) < layout.min_normal();
+  return small ? encoding & layout.sign_mask() : encoding;
+}
+
+std::string Type::text(Encoding encoding) const {
+  if (is_integer()) return fmt::format("{}", integer_value(encoding));
+  if (width() <= 64 || (class_of(encoding) & nonzero_finite) == 0) {
+    return hex(decode(format_, encoding));
+  }
+  return hex_digits(exact(encoding), 28);
+}
+
+std::string Type::bits_text(Encoding encoding) const {
+  if (is_integer()) return fmt::format("0x{:0{}x}", encoding, width() / 4);
+  const FormatLayout layout = layout_of(format_);
+  return fmt::format("0x{:0{}x}", layout.to_memory(encoding), layout.width / 4);
+}
+
+std::string Type::decimal_text(Encoding encoding) const {
+  if (is_integer()) return text(encoding);
+  if (width() <= 64) return fmt::format("{:.{}g}", approximate(encoding), width() == 64 ? 17 : 9);
+  return decimal(exact(encoding), 2 + layout_of(format_).precision * 301 / 1000);
+}
+
+}  // namespace fpmath::inline oracle

@@ -1,0 +1,134 @@
+// The type of one argument or one result.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "fpmath/math/fp/format.h"
+#include "fpmath/utils/oracle/types/real.h"
+
+namespace fpmath::inline oracle {
+
+/// A number's encoding (see `FormatLayout`), or an integer in two's complement of its own width.
+using Encoding = UInt128;
+
+/// The format of C's `long double` on this machine.
+inline constexpr FormatId long_double_format =
+    __LDBL_MANT_DIG__ == 64 ? FormatId::x87 : FormatId::binary128;
+
+/// "binary32", "bfloat16" and so on.
+[[nodiscard]] constexpr std::string_view name(FormatId format) { return layout_of(format).name; }
+
+/// The number that `encoding` stands for. One that a double cannot hold is rounded to odd.
+[[nodiscard]] double decode(FormatId format, Encoding encoding);
+
+enum class Integer : std::uint8_t { none, int32, int64, long_long, uint32, uint64 };
+
+/// The kinds of value that a function's special cases tell apart, as bits of a set.
+enum Classes : std::uint16_t {
+  no_class = 0,
+  plus_zero = 1,
+  minus_zero = 2,
+  plus_one = 4,
+  minus_one = 8,
+  /// Finite, and neither zero nor one.
+  plus_other = 16,
+  minus_other = 32,
+  plus_infinity = 64,
+  minus_infinity = 128,
+  quiet_nans = 256,
+  signaling_nans = 512,
+  zeros = plus_zero | minus_zero,
+  nonzero_finite = plus_one | minus_one | plus_other | minus_other,
+  infinities = plus_infinity | minus_infinity,
+  nans = quiet_nans | signaling_nans,
+  any_class = 1023,
+};
+
+[[nodiscard]] constexpr Classes operator|(Classes a, Classes b) {
+  return static_cast<Classes>(unsigned{a} | b);
+}
+
+[[nodiscard]] Classes class_of(double value);
+
+/// A format or an integer type.
+class Type {
+ public:
+  constexpr Type(FormatId format = FormatId::binary64)
+      : format_(format), width_(layout_of(format).encoding_width()) {}
+  constexpr Type(Integer integer)
+      : integer_(integer),
+        width_(integer == Integer::int32 || integer == Integer::uint32 ? 32 : 64) {}
+
+  [[nodiscard]] constexpr bool is_integer() const { return integer_ != Integer::none; }
+  [[nodiscard]] constexpr bool is_unsigned() const { return integer_ >= Integer::uint32; }
+  /// For an integer type, binary128, which holds all of its values.
+  [[nodiscard]] constexpr FormatId format() const { return format_; }
+  /// The bits of an encoding.
+  [[nodiscard]] constexpr int width() const { return width_; }
+  /// The size of an array's element.
+  [[nodiscard]] constexpr std::size_t bytes() const { return width() > 64 ? 16 : width() / 8; }
+
+  /// Such as "binary32" or "int".
+  [[nodiscard]] std::string_view name() const;
+  /// Such as "float" or "int". The 8-bit formats have none, and give that of their encodings.
+  [[nodiscard]] std::string_view c_name() const;
+
+  /// Element `index` of an array.
+  [[nodiscard]] Encoding load(const void* array, std::size_t index = 0) const {
+    Encoding bits = 0;
+    copy_element(&bits, static_cast<const char*>(array) + index * bytes());
+    return format_ == FormatId::x87 ? layout_of(FormatId::x87).from_memory(bits) : bits;
+  }
+  void store(Encoding encoding, void* array, std::size_t index = 0) const {
+    if (format_ == FormatId::x87) encoding = layout_of(FormatId::x87).to_memory(encoding);
+    copy_element(static_cast<char*>(array) + index * bytes(), &encoding);
+  }
+
+  /// The value of an integer's encoding.
+  [[nodiscard]] constexpr Int128 integer_value(Encoding encoding) const {
+    const bool negative = !is_unsigned() && encoding >> (width() - 1) != 0;
+    return static_cast<Int128>(encoding) - (negative ? Int128{1} << width() : 0);
+  }
+  /// Sets `x`, which has at least `exact_precision()` bits. A NaN keeps only its sign.
+  void set_exactly(mpfr_ptr x, Encoding encoding) const;
+  [[nodiscard]] constexpr int exact_precision() const { return width() > 64 ? 113 : 64; }
+  [[nodiscard]] Real exact(Encoding encoding) const;
+  /// The same as a double, rounded to odd if it must be.
+  [[nodiscard]] double approximate(Encoding encoding) const;
+
+  [[nodiscard]] Classes class_of(Encoding encoding) const {
+    return fpmath::class_of(approximate(encoding));
+  }
+  /// The encoding with a subnormal number replaced by the zero of its sign.
+  [[nodiscard]] Encoding flushed(Encoding encoding) const;
+
+  /// Text that reads back exactly, but for a NaN's payload: a hex float, or a decimal integer.
+  [[nodiscard]] std::string text(Encoding encoding) const;
+  /// The bits in memory, such as "0x3f800000".
+  [[nodiscard]] std::string bits_text(Encoding encoding) const;
+  /// In decimal, with enough digits to tell it from its neighbours.
+  [[nodiscard]] std::string decimal_text(Encoding encoding) const;
+
+  friend constexpr bool operator==(Type, Type) = default;
+
+ private:
+  /// Both architectures are little-endian. Constant sizes make plain moves.
+  void copy_element(void* to, const void* from) const {
+    switch (bytes()) {
+      case 1: std::memcpy(to, from, 1); break;
+      case 2: std::memcpy(to, from, 2); break;
+      case 4: std::memcpy(to, from, 4); break;
+      case 8: std::memcpy(to, from, 8); break;
+      default: std::memcpy(to, from, 16);
+    }
+  }
+
+  FormatId format_ = FormatId::binary128;
+  Integer integer_ = Integer::none;
+  std::uint8_t width_;
+};
+
+}  // namespace fpmath::inline oracle

@@ -1,0 +1,65 @@
+fpmath_add_library(report
+  assessment.cpp
+  markup.cpp
+  overview.cpp
+  phrases.cpp
+  problems.cpp
+  compare/audit_differences.cpp
+  compare/comparison.cpp
+  compare/comparison_report.cpp
+  compare/conformance_differences.cpp
+  compare/figure_differences.cpp
+  compare/fingerprint.cpp
+  compare/flag_differences.cpp
+  compare/scope_differences.cpp
+  compare/search_differences.cpp
+  compare/timing_differences.cpp
+  page/overview_html.cpp
+  page/page_binades.cpp
+  page/page_results.cpp
+  schema/checkpoint.cpp
+  schema/json_source.cpp
+  schema/printable.cpp
+  schema/reader.cpp
+  schema/results.cpp
+  schema/timing.cpp
+  schema/worst_cases.cpp
+  schema/writer.cpp
+  text/audit_text.cpp
+  text/conformance_report.cpp
+  text/explanation_report.cpp
+  text/flags_text.cpp
+  text/hard_report.cpp
+  text/markdown_table.cpp
+  text/measures_text.cpp
+  text/overview_csv.cpp
+  text/overview_markdown.cpp
+)
+target_link_libraries(fpmath_report PUBLIC fpmath::audit)
+target_compile_options(fpmath_report PRIVATE -O1)
+
+# The page's files become strings in the program.
+find_file(FPMATH_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
+          DOC "Chart.js 3, which `fpmath report` puts into its page")
+fpmath_optional_part(FPMATH_CHART_JS "charts in HTML reports" "libjs-chart.js")
+set(strings "")
+function(fpmath_embed_page_part name)
+  set(all "")
+  foreach(source IN LISTS ARGN)
+    if(source)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/page")
+      file(READ "${source}" text)
+      string(APPEND all "${text}")
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+    endif()
+  endforeach()
+  set(strings "${strings}const char* const page_${name} = R\"page_file(${all})page_file\";\n" PARENT_SCOPE)
+endfunction()
+fpmath_embed_page_part(html report.html)
+fpmath_embed_page_part(css report.css)
+fpmath_embed_page_part(chart "${FPMATH_CHART_JS}")
+# One script, in which a file uses those before it.
+fpmath_embed_page_part(script elements.js state.js charts.js binades.js histogram.js sheet.js
+                       accuracy.js timings.js main.js)
+file(CONFIGURE OUTPUT page_files.inc CONTENT "@strings@" @ONLY)
+target_include_directories(fpmath_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,207 @@
+// The schema: the only place that names a record's JSON fields, in the order they are written.
+#include "fpmath/utils/report/schema/results.h"
+
+#include "fpmath/utils/report/schema/codec.h"
+#include "fpmath/utils/subject/identity.h"
+#include "fpmath/utils/verdict/tally.h"
+
+namespace fpmath::report {
+
+void list_fields(Codec& field, Origin& origin) {
+  field.required("function", origin.function);
+  field.if_set("output", origin.output);
+  field.always("format", origin.format);
+  field.required("library", origin.library);
+  field.always("version", origin.version);
+  field.always("file", origin.file);
+  field.always("build_id", origin.build_id);
+  field.if_set("dependencies", origin.dependencies);
+  field.always("symbol", origin.symbol);
+  field.always("target", origin.target);
+  bool target_is_host = describes_host(origin.target);
+  field.if_set("target_is_host", target_is_host);
+  field.if_set("entry_offset", origin.entry_offset);
+  field.if_set("load_effect", origin.load_effect);
+}
+
+void list_fields(Codec& field, StoredLimit& limit) {
+  field.always("max_ulp", limit.max_ulp);
+  field.always("ulp", limit.ulp);
+  field.always("correctly_rounded", limit.correctly_rounded);
+  field.if_set("inside", limit.inside, Text::numbers);
+  field.if_set("outside", limit.outside, Text::numbers);
+  field.if_set("max_abs", limit.max_abs);
+  field.if_set("max_rel", limit.max_rel);
+}
+
+static void list_fields(Codec& field, Interval& interval) {
+  field.required("from", interval.from, Text::numbers);
+  field.required("to", interval.to, Text::numbers);
+  field.required("max_ulp", interval.max_ulp);
+  field.always("worst_input", interval.worst_input, Text::numbers);
+}
+
+static void list_fields(Codec& field, BreachInterval& interval) {
+  list_fields(field, static_cast<Interval&>(interval));
+  field.always("over_limit", interval.over_limit);
+  field.always("example", interval.example, Text::numbers);
+}
+
+static void list_fields(Codec& field, Binade& binade) {
+  list_fields(field, static_cast<Interval&>(binade));
+  field.required("inputs", binade.inputs);
+  field.required("misrounded", binade.misrounded);
+  field.if_set("fingerprint", binade.fingerprint);
+}
+
+static void list_fields(Codec& field, Example& example) {
+  field.always("input", example.input, Text::numbers);
+  field.always("result", example.result);
+}
+
+static void list_fields(Codec& field, Figures& row) {
+  field.required("inputs", row.inputs);
+  field.required("misrounded", row.misrounded);
+  field.check(row.misrounded <= row.inputs, "within the number of inputs");
+  field.always("flushed", row.flushed);
+  field.required("max_ulp", row.max_ulp);
+  field.always("worst_input", row.worst_input, Text::numbers);
+  field.if_set("worst_result", row.worst_result);
+  field.if_set("worst_correct", row.worst_correct);
+  field.if_set("worst_input_decimal", row.worst_input_decimal);
+  field.if_set("again", row.again);
+  field.if_set("max_abs", row.max_abs);
+  field.if_set("max_abs_input", row.max_abs_input, Text::numbers);
+  field.if_set("max_rel", row.max_rel);
+  field.if_set("max_rel_input", row.max_rel_input, Text::numbers);
+  field.if_set("mean_ulp", row.mean_ulp);
+  field.if_set("bias_ulp", row.bias_ulp);
+  field.always("undecided", row.undecided);
+  field.if_set("undecided_input", row.undecided_input, Text::numbers);
+  field.always("kinds", row.kinds);
+  field.always("examples", row.examples);
+  field.always("histogram", row.histogram);
+  field.check(row.histogram.empty() || row.histogram.size() == bin_count, "ten counts");
+  field.if_set("limit", row.limit);
+  field.when(row.limit.has_value(), "over_limit", row.over_limit);
+  field.when(row.limit.has_value(), "intervals_over_limit", row.intervals_over_limit);
+  field.if_set("binades", row.binades);
+}
+
+static void list_fields(Codec& field, SignalInterval& interval) {
+  field.required("from", interval.from, Text::numbers);
+  field.required("to", interval.to, Text::numbers);
+  field.required("count", interval.count);
+}
+
+static void list_fields(Codec& field, WrongSignals& finding) {
+  field.required("rule", finding.rule);
+  field.required("count", finding.count);
+  field.always("input", finding.input, Text::numbers);
+  field.always("result", finding.result);
+  field.always("flags", finding.flags);
+  field.always("errno", finding.error_number);
+  field.always("again", finding.again);
+  field.always("intervals", finding.intervals);
+}
+
+static void list_fields(Codec& field, FixedSample& sample) {
+  field.required("name", sample.name);
+  field.required("bounds", sample.bounds);
+  list_fields(field, static_cast<Figures&>(sample));
+  field.if_set("flag_findings", sample.flag_findings);
+}
+
+static void list_fields(Codec& field, JudgedCase& one) {
+  field.required("input", one.input, Text::numbers);
+  field.required("ulp", one.ulp);
+}
+
+static void list_fields(Codec& field, HardCases& hard) {
+  field.always("cases", hard.cases);
+  field.always("bits", hard.bits);
+  field.if_set("complete_from", hard.complete_from);
+  field.if_set("misrounds_from", hard.misrounds_from);
+}
+
+static void list_fields(Codec& field, Unrepeated& call) {
+  field.always("result", call.result);
+  field.always("ulp", call.ulp);
+  field.always("over_limit", call.over_limit);
+}
+
+static void list_fields(Codec& field, ShapeCheck& check) {
+  field.required("checked", check.checked);
+  field.required("breaks", check.breaks);
+  field.if_set("example", check.example, Text::numbers);
+}
+
+static void list_fields(Codec& field, Accuracy& row) {
+  list_fields(field, static_cast<Origin&>(row));
+  field.required("range", row.range);
+  field.always("bounds", row.bounds);
+  field.required("rounding", row.rounding);
+  field.required("denormals", row.denormals);
+  field.when(row.judged_as != row.denormals, "judged_as", row.judged_as);
+  field.always("method", row.method);
+  field.if_set("seed", row.seed);
+  field.required("exhaustive", row.exhaustive);
+  bool lower_bound = !row.exhaustive;
+  field.always("lower_bound", lower_bound);
+  field.always("partial", row.partial);
+  field.always("verdict", row.verdict);
+  field.always("rests_on", row.rests_on);
+  field.always("not_checked", row.not_checked);
+  list_fields(field, static_cast<Figures&>(row));
+  field.if_set("hard", row.hard);
+  field.if_set("wrong_flags", row.wrong_flags);
+  field.when(row.wrong_flags.has_value(), "wrong_errno", row.wrong_errno);
+  field.when(row.wrong_flags.has_value(), "strict", row.strict);
+  field.when(row.wrong_flags.has_value(), "errno_required", row.errno_required);
+  field.if_set("errno_ignored", row.errno_ignored);
+  field.when(row.wrong_flags.has_value(), "flag_findings", row.flag_findings);
+  field.if_set("fixed_samples", row.fixed_samples);
+  field.if_set("rejudged", row.rejudged);
+  field.if_set("lone_call", row.lone_call);
+  field.if_set("shape", row.shape);
+}
+
+static void list_fields(Codec& field, BrokenRule& finding) {
+  field.required("rule", finding.rule);
+  field.required("required", finding.required);
+  field.required("count", finding.count);
+  field.always("detail", finding.detail);
+  field.if_set("roundings", finding.roundings);
+  field.if_set("input", finding.input, Text::numbers);
+  field.if_set("result", finding.result);
+  field.if_set("again", finding.again);
+}
+
+static void list_fields(Codec& field, Conformity& row) {
+  list_fields(field, static_cast<Origin&>(row));
+  field.required("calls", row.calls);
+  field.always("errno_checked", row.errno_checked);
+  field.required("conforms", row.conforms);
+  field.always("passes", row.passes);
+  field.if_set("strict", row.strict);
+  field.always("not_checked", row.not_checked);
+  field.always("findings", row.findings);
+}
+
+static void list_fields(Codec& field, Crash& crash) {
+  list_fields(field, static_cast<Origin&>(crash));
+  field.always("rounding", crash.rounding);
+  field.always("denormals", crash.denormals);
+  field.always("input", crash.input, Text::numbers);
+  field.required("cause", crash.cause);
+  field.always("again", crash.again);
+}
+
+void list_fields(Codec& field, Document& document) {
+  field.when(document.kind == Kind::audit, "partial", document.partial);
+  field.always("failures", document.crashes);
+  if (document.kind == Kind::audit) field.required("results", document.audits);
+  if (document.kind == Kind::conform) field.required("results", document.conformance);
+}
+
+}  // namespace fpmath::report

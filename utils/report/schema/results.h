@@ -1,0 +1,347 @@
+// Stored results: the records of the JSON that docs/json.md describes. A new field is a member here
+// and a line of its record's list in results.cpp. A field that a file lacks is empty, and no text
+// that was read holds a control character.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace fpmath::report {
+
+/// A call's arguments. Every number of a subject's is text, since it may be wider than a double.
+using Arguments = std::vector<std::string>;
+
+/// A JSON object whose keys are data, in their order.
+template <typename Value>
+struct Named {
+  std::vector<std::pair<std::string, Value>> entries;
+
+  Value& add(std::string_view key) { return entries.emplace_back(key, Value{}).second; }
+  /// Null if there is none.
+  [[nodiscard]] const Value* find(std::string_view key) const {
+    for (const auto& entry : entries) {
+      if (entry.first == key) return &entry.second;
+    }
+    return nullptr;
+  }
+  [[nodiscard]] bool empty() const { return entries.empty(); }
+  friend bool operator==(const Named&, const Named&) = default;
+};
+
+/// A function and the code that ran.
+struct Origin {
+  std::string function;
+  /// Which of several results this is, such as "cos" of sincos; empty if there is one.
+  std::string output;
+  std::string format;
+  std::string library;
+  std::string version;
+  std::string file;
+  std::string build_id;
+  Named<std::string> dependencies;
+  std::string symbol;
+  std::string target;
+  std::string entry_offset;
+  std::string load_effect;
+
+  /// Such as "expf" or "sincos (cos)".
+  [[nodiscard]] std::string label() const {
+    return output.empty() ? function : function + " (" + output + ')';
+  }
+  /// Whether nothing recorded tells the two builds apart.
+  [[nodiscard]] bool has_build_of(const Origin& other) const {
+    return build_id == other.build_id && dependencies == other.dependencies;
+  }
+  /// Whether the two are known to be one function of one build, on like processors.
+  [[nodiscard]] bool has_code_of(const Origin& other) const {
+    return !build_id.empty() && has_build_of(other) && symbol == other.symbol &&
+           target == other.target && entry_offset == other.entry_offset;
+  }
+};
+
+/// A figure that may be negative.
+struct Signed {
+  double value = 0;
+};
+
+struct StoredLimit {
+  double max_ulp = std::numeric_limits<double>::infinity();
+  /// The definition of an ULP.
+  std::string ulp;
+  bool correctly_rounded = false;
+  /// Empty, or the two ends of an interval.
+  std::vector<std::string> inside;
+  std::vector<std::string> outside;
+  std::optional<double> max_abs;
+  std::optional<double> max_rel;
+
+  friend bool operator==(const StoredLimit&, const StoredLimit&) = default;
+};
+
+/// The inputs whose first argument is in [from, to].
+struct Interval {
+  std::string from;
+  std::string to;
+  double max_ulp = 0;
+  Arguments worst_input;
+};
+
+struct BreachInterval : Interval {
+  std::uint64_t over_limit = 0;
+  Arguments example;
+};
+
+/// See `Tally::fingerprint`.
+using Fingerprint = std::array<std::uint32_t, 2>;
+
+struct Binade : Interval {
+  std::uint64_t inputs = 0;
+  std::uint64_t misrounded = 0;
+  std::optional<Fingerprint> fingerprint;
+
+  [[nodiscard]] Fingerprint sums() const { return fingerprint.value_or(Fingerprint{}); }
+};
+
+struct Example {
+  Arguments input;
+  std::string result;
+};
+
+/// The verdicts on a set of inputs.
+struct Figures {
+  std::uint64_t inputs = 0;
+  std::uint64_t misrounded = 0;
+  std::uint64_t flushed = 0;
+  double max_ulp = 0;
+  Arguments worst_input;
+  std::string worst_result;
+  std::string worst_correct;
+  Arguments worst_input_decimal;
+  std::optional<double> max_abs;
+  Arguments max_abs_input;
+  std::optional<double> max_rel;
+  Arguments max_rel_input;
+  std::optional<double> mean_ulp;
+  std::optional<Signed> bias_ulp;
+  /// The inputs that the oracle could not judge, and the lowest.
+  std::uint64_t undecided = 0;
+  Arguments undecided_input;
+  /// The command that explains `worst_input`.
+  std::string again;
+  /// The misrounded results of each kind, such as `spurious_nan`, and the lowest input of each.
+  Named<std::uint64_t> kinds;
+  Named<Example> examples;
+  /// Empty, or one count for each of `Tally::histogram`.
+  std::vector<std::uint64_t> histogram;
+  std::optional<StoredLimit> limit;
+  std::uint64_t over_limit = 0;
+  std::vector<BreachInterval> intervals_over_limit;
+  std::vector<Binade> binades;
+
+  /// Empty if none is recorded.
+  [[nodiscard]] Arguments example_of(std::string_view kind) const {
+    const Example* example = examples.find(kind);
+    return example != nullptr ? example->input : Arguments{};
+  }
+};
+
+struct SignalInterval {
+  std::string from;
+  std::string to;
+  std::uint64_t count = 0;
+
+  friend bool operator==(const SignalInterval&, const SignalInterval&) = default;
+};
+
+/// The calls that break one rule of flags or errno, and the lowest of them.
+struct WrongSignals {
+  std::string rule;
+  std::uint64_t count = 0;
+  Arguments input;
+  std::string result;
+  std::vector<std::string> flags;
+  std::string error_number;
+  std::string again;
+  std::vector<SignalInterval> intervals;
+};
+
+/// Inputs of a search that depend on neither the subject, the seed nor the budget. Only the binades
+/// with a misrounded result are kept.
+struct FixedSample : Figures {
+  std::string name;
+  /// A hash of the inputs.
+  std::string bounds;
+  /// If flags were judged.
+  std::optional<std::vector<WrongSignals>> flag_findings;
+};
+
+struct JudgedCase {
+  Arguments input;
+  double ulp = 0;
+};
+
+/// See `HardEvidence`.
+struct HardCases {
+  std::uint64_t cases = 0;
+  std::uint64_t bits = 0;
+  std::uint64_t complete_from = 0;
+  std::uint64_t misrounds_from = 0;
+};
+
+/// What the worst input gave in a lone call.
+struct Unrepeated {
+  std::string result;
+  double ulp = 0;
+  bool over_limit = false;
+};
+
+/// See `Shape`.
+struct ShapeCheck {
+  std::uint64_t checked = 0;
+  std::uint64_t breaks = 0;
+  Arguments example;
+};
+
+struct Accuracy : Origin, Figures {
+  std::string range;
+  std::string bounds;
+  std::string rounding;
+  std::string denormals;
+  std::string judged_as;
+  /// "sweep", "search" or "list".
+  std::string method;
+  std::optional<std::uint64_t> seed;
+  bool exhaustive = false;
+  bool partial = false;
+  /// See evidence.h.
+  std::string verdict;
+  std::string rests_on;
+  std::vector<std::string> not_checked;
+  std::optional<HardCases> hard;
+  std::vector<FixedSample> fixed_samples;
+  /// A baseline's worst cases.
+  std::vector<JudgedCase> rejudged;
+  std::optional<Unrepeated> lone_call;
+  /// Its audit's, from `environment.costs`.
+  std::string warning;
+  /// "range", "monotonicity" and "symmetry", if they were checked.
+  Named<ShapeCheck> shape;
+  /// If flags were judged.
+  std::optional<std::uint64_t> wrong_flags;
+  std::uint64_t wrong_errno = 0;
+  bool strict = false;
+  bool errno_required = false;
+  bool errno_ignored = false;
+  std::vector<WrongSignals> flag_findings;
+};
+
+struct BrokenRule {
+  std::string rule;
+  bool required = false;
+  std::uint64_t count = 0;
+  std::string detail;
+  std::vector<std::string> roundings;
+  Arguments input;
+  std::string result;
+  std::string again;
+};
+
+struct Conformity : Origin {
+  std::uint64_t calls = 0;
+  bool errno_checked = false;
+  bool conforms = false;
+  /// It conforms, and under --strict has no finding at all.
+  bool passes = false;
+  bool strict = false;
+  /// The first release did not record it.
+  std::optional<std::vector<std::string>> not_checked;
+  /// The subject crashed or hung before all rules were checked. `failures` tells this.
+  bool partial = false;
+  std::vector<BrokenRule> findings;
+};
+
+/// A crash or a hang.
+struct Crash : Origin {
+  std::string rounding;
+  std::string denormals;
+  Arguments input;
+  std::string cause;
+  std::string again;
+};
+
+/// Repeated measurements of one figure.
+struct Measurement {
+  std::uint64_t repetitions = 0;
+  double median = 0;
+  /// The standard deviation of one repetition. From five repetitions on, outliers do not move it.
+  double spread = 0;
+};
+
+/// All repetitions of one benchmark.
+struct BenchmarkRow {
+  std::string name;
+  /// The name's parts before the library, in a row that times one; otherwise the whole name.
+  std::vector<std::string> path;
+  std::string library;
+  /// Why the row did not run. It then has no time.
+  std::string error;
+  std::uint64_t repetitions = 0;
+  double median_ns = 0;
+  double spread_ns = 0;
+  /// The time over that of `yardstick`, the library that it took turns with. It is positive, and 1
+  /// for the yardstick itself, which alone has `rivals`: the others' median ratios.
+  std::optional<Measurement> ratio;
+  std::string yardstick;
+  Named<double> rivals;
+
+  [[nodiscard]] Measurement times() const { return {repetitions, median_ns, spread_ns}; }
+};
+
+struct StencilSample {
+  std::uint64_t step = 0;
+  double seconds_a_step = 0;
+  /// In the four derivatives together.
+  std::uint64_t subnormals = 0;
+};
+
+struct StencilRun {
+  std::string denormals;
+  double seconds = 0;
+  double subnormal_share = 0;
+  std::vector<StencilSample> samples;
+  bool overflowed = false;
+  /// With --verify: the values that differ from the model's.
+  std::uint64_t model_mismatches = 0;
+};
+
+enum class Kind { audit, conform, stencil, bench };
+
+[[nodiscard]] constexpr std::string_view name(Kind kind) {
+  constexpr std::array<std::string_view, 4> names{"audit", "conform", "stencil", "bench"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+struct Document {
+  std::string file;
+  Kind kind = Kind::audit;
+  std::string cpu;
+  std::string compiler;
+  std::string command;
+  bool partial = false;
+  std::vector<Accuracy> audits;
+  std::vector<Conformity> conformance;
+  std::vector<Crash> crashes;
+  std::vector<BenchmarkRow> timings;
+  /// The grid and the kernel, in words.
+  std::string stencil_problem;
+  std::vector<StencilRun> stencil_runs;
+};
+
+}  // namespace fpmath::report

@@ -1,0 +1,113 @@
+#include "fpmath/utils/report/text/explanation_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "fpmath/utils/report/schema/writer.h"
+#include "fpmath/utils/subject/wording.h"
+#include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/text_table.h"
+
+namespace fpmath {
+namespace {
+
+std::string verdict_text(Outcome outcome) {
+  if (outcome == Outcome::correct) return "correctly rounded";
+  if (outcome == Outcome::flushed) return "flushed, as the mode allows";
+  std::string kind(name(outcome));
+  std::ranges::replace(kind, '_', ' ');
+  return outcome == Outcome::inaccurate ? "misrounded" : fmt::format("misrounded ({})", kind);
+}
+
+std::string one_text(const Explanation& one) {
+  const Type result = one.operation.result_type();
+  const Observation& seen = one.observed;
+  Table numbers({{""}, {""}, {""}, {""}});
+  const auto add = [&](const std::string& label, Type type, Encoding encoding) {
+    numbers.add(
+        {label, type.text(encoding), type.bits_text(encoding), type.decimal_text(encoding)});
+  };
+  for (int i = 0; i < one.operation.arity(); ++i) {
+    add(std::string(1, "xyzw"[i]), one.operation.argument_type(i), one.input[i]);
+  }
+  add("correct", result, one.correct);
+  add("result", result, seen.result);
+
+  std::string text =
+      fmt::format("{}, {}, {}\n{}\n{}", one.operation.call(one.input), library_text(one.subject),
+                  mode_text(one.mode), provenance_text(one.subject), numbers.text());
+  text += fmt::format("  exact    {}\n           {}\n  error    {} ULP, {}\n", one.exact_hex,
+                      one.exact_decimal, ulp_text(one.verdict.error),
+                      verdict_text(one.verdict.outcome));
+  if (one.verdict.error > 0) {
+    text += fmt::format("           {:.6g} absolute, {:.6g} relative\n", one.verdict.absolute(),
+                        one.verdict.relative());
+  }
+  if (seen.on_cpu) {
+    const std::vector<std::string> flags = flag_names(seen.flags);
+    text += fmt::format("  flags    {}{}\n  errno    {}\n", fmt::join(flags, ", "),
+                        flags.empty() ? "none" : "", errno_name(seen.error_number));
+  }
+  if (one.first_place) {
+    text +=
+        fmt::format("  warning  that is the worst of all lanes and places; the first gives {}\n",
+                    result.text(*one.first_place));
+  }
+  for (const Departure& departure : one.departures) {
+    text += fmt::format("  {:8} {}: {}{}\n", departure.required ? "wrong" : "open", departure.rule,
+                        departure.detail,
+                        departure.rule == "missing-errno" ? " (if the library uses errno)" : "");
+  }
+  if (!seen.environment_change.empty())
+    text += fmt::format("  warning  the call {}\n", seen.environment_change);
+  return text;
+}
+
+Json one_json(const Explanation& one) {
+  const Type result = one.operation.result_type();
+  Json fields = subject_json(one.operation, one.subject);
+  fields["rounding"] = name(one.mode.rounding);
+  fields["denormals"] = name(one.mode.denormals);
+  fields["input"] = one.operation.arguments(one.input);
+  fields["exact"] = one.exact_hex;
+  fields["exact_decimal"] = one.exact_decimal;
+  fields["correct"] = result.text(one.correct);
+  fields["correct_bits"] = result.bits_text(one.correct);
+  fields["result"] = result.text(one.observed.result);
+  fields["result_bits"] = result.bits_text(one.observed.result);
+  fields["ulp"] = json_figure(one.verdict.error);
+  fields["misrounded"] = one.verdict.is_misrounded();
+  fields["outcome"] = name(one.verdict.outcome);
+  if (one.observed.on_cpu) {
+    fields["flags"] = flag_names(one.observed.flags);
+    fields["errno"] = errno_name(one.observed.error_number);
+  }
+  Json& findings = fields["findings"] = Json::array();
+  for (const Departure& departure : one.departures) {
+    findings.push_back(
+        {{"rule", departure.rule}, {"required", departure.required}, {"detail", departure.detail}});
+  }
+  fields["reproducer"] = one.reproducer;
+  return fields;
+}
+
+}  // namespace
+
+std::string explanation_text(std::span<const Explanation> explanations) {
+  std::string text;
+  for (const Explanation& one : explanations) text += one_text(one) + '\n';
+  const auto wrong = std::ranges::find_if(
+      explanations, [](const auto& one) { return one.verdict.is_misrounded(); });
+  return text + (wrong != explanations.end() ? *wrong : explanations.front()).reproducer;
+}
+
+Json explanation_json(std::span<const Explanation> explanations) {
+  Json document = json_document("explain");
+  document.update(one_json(explanations.front()));
+  for (const Explanation& one : explanations) document["results"].push_back(one_json(one));
+  return document;
+}
+
+}  // namespace fpmath

@@ -1,0 +1,178 @@
+// Both ABIs fill the floating-point registers, the integer registers and the stack independently,
+// and let a caller pass more than is read. So one prototype, with enough of each, calls them all.
+#include "fpmath/utils/subject/abi/register_call.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "fpmath/math/fp/environment.h"
+#include "fpmath/utils/subject/subject.h"
+
+namespace fpmath::inline subject {
+namespace {
+
+#if defined(__x86_64__)
+constexpr bool is_x86 = true;
+#else
+constexpr bool is_x86 = false;
+#endif
+
+using FloatRegister [[gnu::vector_size(16)]] = float;
+
+constexpr std::size_t fence_bytes = 32;
+constexpr char unwritten = 'Z';
+
+/// Everything that a call reads or writes.
+struct Frame {
+  std::array<FloatRegister, 4> floats;
+  std::array<std::uint64_t, 4> integers;
+  /// On x86-64, this struct is copied to where arguments on the stack go.
+  std::array<UInt128, 4> stack;
+  /// What pointers point to, with a fence on both sides of each.
+  std::array<char, fence_bytes + 4 * (sizeof(UInt128) + fence_bytes)> memory;
+  std::array<UInt128, 2> returned;
+};
+
+/// `Returned` is any type that comes back in the same places as the function's.
+template <typename Returned>
+void call_returning(void* entry, Frame& frame) {
+  using F = FloatRegister;
+  using I = std::uint64_t;
+  const auto& [f, i, stack, memory, returned] = frame;
+  const Returned value =
+      reinterpret_cast<Returned (*)(F, F, F, F, I, I, I, I, std::array<UInt128, 4>)>(entry)(
+          f[0], f[1], f[2], f[3], i[0], i[1], i[2], i[3], stack);
+  std::memcpy(frame.returned.data(), &value, sizeof value);
+}
+
+/// Where a signature's numbers lie in a `Frame`, in bytes.
+class CallPlan {
+ public:
+  CallPlan(const Signature& signature, const Convention& convention) : convention_(convention) {
+    if (const auto& returned = signature.returned()) plan_return(*returned);
+    for (const Parameter& parameter : signature.parameters())
+      plan_parameter(convention.passed(parameter));
+  }
+
+  /// False if a call wrote beside what a pointer points to.
+  [[nodiscard]] bool run(void* entry, const Batch& batch) const {
+    Frame frame{};
+    frame.memory.fill(unwritten);
+    auto* const bytes = reinterpret_cast<char*>(&frame);
+    for (const auto& [integer, target] : pointers_) {
+      frame.integers[integer] = reinterpret_cast<std::uintptr_t>(bytes + target);
+    }
+    for (std::size_t i = 0; i < batch.count; ++i) {
+      for (std::size_t k = 0; k < arguments_.size(); ++k) {
+        const auto [at, size] = arguments_[k];
+        copy(bytes + at, static_cast<const char*>(batch.arguments[k]) + i * size, size);
+      }
+      // A result that is not stored must not look like the one before.
+      for (const Place& place : results_) copy(bytes + place.at, "ZZZZZZZZZZZZZZZZ", place.size);
+      call_(entry, frame);
+      for (std::size_t k = 0; k < results_.size(); ++k) {
+        const auto [at, size] = results_[k];
+        copy(static_cast<char*>(batch.results[k]) + i * size, bytes + at, size);
+      }
+    }
+    if (pointers_.empty()) return true;
+    for (const Place& place : arguments_) std::memset(bytes + place.at, unwritten, place.size);
+    for (const Place& place : results_) std::memset(bytes + place.at, unwritten, place.size);
+    return std::ranges::count(frame.memory, unwritten) == std::ssize(frame.memory);
+  }
+
+ private:
+  struct Place {
+    std::size_t at;
+    std::size_t size;
+  };
+
+  /// Constant sizes make plain moves.
+  static void copy(char* to, const char* from, std::size_t size) {
+    if (size == 4) {
+      std::memcpy(to, from, 4);
+    } else if (size == 8) {
+      std::memcpy(to, from, 8);
+    } else {
+      std::memcpy(to, from, size);
+    }
+  }
+
+  static void add(std::vector<Place>& places, const Parameter& parameter, std::size_t at,
+                  std::size_t stride) {
+    places.push_back({at, parameter.type.bytes()});
+    if (parameter.complex) places.push_back({at + stride, parameter.type.bytes()});
+  }
+
+  [[nodiscard]] bool is_integer(const Parameter& parameter) const {
+    return parameter.type.is_integer() || convention_.passes_encoding(parameter.type);
+  }
+
+  void plan_return(const Parameter& parameter) {
+    const std::size_t size = parameter.type.bytes();
+    std::size_t stride = size;
+    if (is_integer(parameter)) {
+      call_ = call_returning<std::uint64_t>;
+    } else if (parameter.type == FormatId::x87) {
+      call_ =
+          parameter.complex ? call_returning<__complex__ long double> : call_returning<long double>;
+    } else if (!parameter.complex || (is_x86 && size < 8)) {
+      call_ = call_returning<FloatRegister>;
+    } else if (is_x86 && size == 8) {
+      call_ = call_returning<__complex__ double>;
+    } else {
+      // Two registers on AArch64. On x86-64 it is memory, whose address takes an integer register.
+      call_ = call_returning<std::array<FloatRegister, 2>>;
+      stride = sizeof(FloatRegister);
+    }
+    add(results_, parameter, offsetof(Frame, returned), stride);
+  }
+
+  void plan_parameter(const Parameter& parameter) {
+    const std::size_t size = parameter.type.bytes();
+    const auto take = [](std::size_t& next, std::size_t count) { return (next += count) - count; };
+    const std::size_t parts = parameter.complex ? 2 : 1;
+    if (parameter.passing != Parameter::Passing::value) {
+      const std::size_t at =
+          offsetof(Frame, memory) + fence_bytes + (16 + fence_bytes) * take(memory_, parts);
+      pointers_.emplace_back(integers_++, at);
+      add(parameter.passing == Parameter::Passing::const_pointer ? arguments_ : results_, parameter,
+          at, size);
+    } else if (is_integer(parameter)) {
+      add(arguments_, parameter, offsetof(Frame, integers) + 8 * integers_++, 0);
+    } else if (is_x86 && (parameter.type == FormatId::x87 || (parameter.complex && size == 16))) {
+      add(arguments_, parameter, offsetof(Frame, stack) + 16 * take(stack_, parts), 16);
+    } else {
+      const bool packed = is_x86 && size < 8;
+      add(arguments_, parameter, offsetof(Frame, floats) + 16 * take(floats_, packed ? 1 : parts),
+          packed ? size : 16);
+    }
+  }
+
+  Convention convention_;
+  void (*call_)(void* entry, Frame&) = call_returning<std::uint64_t>;
+  std::vector<Place> arguments_;
+  std::vector<Place> results_;
+  /// An integer register, and the place that it points to.
+  std::vector<std::pair<std::size_t, std::size_t>> pointers_;
+  /// The slots that are taken so far.
+  std::size_t floats_ = 0;
+  std::size_t integers_ = 0;
+  std::size_t stack_ = 0;
+  std::size_t memory_ = 0;
+};
+
+}  // namespace
+
+BatchFunction register_kernel(const Signature& signature, void* entry,
+                              const Convention& convention) {
+  return [signature, entry, plan = CallPlan(signature, convention)](const Batch& batch) {
+    if (plan.run(entry, batch)) return;
+    std::size_t i = 0;
+    while (i + 1 < batch.count && plan.run(entry, part_of(signature, batch, i, 1))) ++i;
+    throw SubjectFailure("wrote beside the number that its pointer points to",
+                         input_at(signature, batch, i), current_mode());
+  };
+}
+
+}  // namespace fpmath::inline subject

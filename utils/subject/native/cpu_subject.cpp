@@ -1,0 +1,122 @@
+#include "fpmath/utils/subject/native/cpu_subject.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cfenv>
+
+#include "fpmath/utils/subject/abi/latency.h"
+#include "fpmath/utils/subject/native/environment_change.h"
+#include "fpmath/utils/subject/signal_column.h"
+#include "fpmath/utils/subject/worker/culprit.h"
+#include "fpmath/utils/subject/worker/worker.h"
+#include "fpmath/utils/support/timing.h"
+
+namespace fpmath::inline subject {
+
+CpuSubject::States CpuSubject::attempt(const Batch& batch, Mode mode) const {
+  const ScopedMode scope(mode);
+  const ControlState before = control_state();
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    call_with_signals(kernel_, operation().signature, batch);
+  } catch (const SubjectFailure&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw WorkerFailure(fmt::format("threw an exception ({})", error.what()));
+  } catch (...) {
+    throw WorkerFailure("threw an exception");
+  }
+  nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  return {before, control_state()};
+}
+
+CpuSubject::States CpuSubject::call_and_observe(const Batch& batch, Mode mode) const {
+  try {
+    return attempt(batch, mode);
+  } catch (const WorkerFailure& failure) {
+    name_culprit(operation().signature, batch, mode, failure.what(),
+                 [&](const Batch& part) { attempt(part, mode); });
+  }
+}
+
+void CpuSubject::call(const Batch& batch, Mode mode) const {
+  const States whole = call_and_observe(batch, mode);
+  if (!watched_.empty() && batch.count > 1) {
+    const auto input = [&](std::size_t i) { return input_at(operation().signature, batch, i); };
+    const std::scoped_lock lock(change_mutex_);
+    if (!tried_) tried_.emplace(std::array{input(0), input(batch.count - 1)}, mode);
+  }
+  if (whole.before != whole.after) find_changes_of_mode(batch, mode);
+}
+
+void CpuSubject::find_changes_of_mode(const Batch& batch, Mode mode) const {
+  const SignalColumn& signals = batch.signals;
+  const std::size_t step = signals.entries != nullptr ? std::min(lanes_, signals.run) : lanes_;
+  for (std::size_t i = 0; i < batch.count; i += step) {
+    const Batch one = part_of(operation().signature, batch, i, std::min(step, batch.count - i));
+    const auto [before, after] = call_and_observe(one, mode);
+    if (before == after) continue;
+    if (signals.entries != nullptr) signals.entries[i / signals.run].flags |= Raised::changed_modes;
+    const Input input = input_at(operation().signature, batch, i);
+    const std::scoped_lock lock(change_mutex_);
+    if (!change_.text.empty() && change_.input <= input) continue;
+    change_ = {input, fmt::format("{} {}; such changes were undone", operation().call(input),
+                                  describe_change(before, after))};
+  }
+}
+
+Observation CpuSubject::observe(const Input& input, Mode mode, Signals before) const {
+  const Columns columns(operation().signature, {&input, 1});
+  std::fexcept_t all_raised{};
+  std::feraiseexcept(before.flags);
+  std::fegetexceptflag(&all_raised, FE_ALL_EXCEPT);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  std::fesetexceptflag(&all_raised, before.flags);
+  errno = before.error_number;
+  const States states = call_and_observe(columns.batch(), mode);
+  const Signals after{std::fetestexcept(FE_ALL_EXCEPT), errno};
+  const Output output = output_at(operation().signature, columns.batch(), 0);
+  return {
+      output[operation().result_index()],          output, true, after.flags, after.error_number,
+      describe_change(states.before, states.after)};
+}
+
+std::string CpuSubject::reproducer(const Repeat& repeat) const {
+  return cpu_reproducer(*this, linkage_, repeat);
+}
+
+SideEffect CpuSubject::remark() const {
+  return change_.text.empty() ? remark_on_memory() : change_;
+}
+
+SideEffect CpuSubject::remark_on_memory() const {
+  if (!tried_) return {};
+  const auto [inputs, mode] = *tried_;
+  const auto memory_after = [this, in = mode](const Input& input) {
+    (void)call_one(input, in);
+    constexpr std::size_t most_bytes = 1 << 24;
+    std::string bytes;
+    for (const std::span part : watched_)
+      bytes.append(part.data(), std::min(part.size(), most_bytes));
+    return bytes;
+  };
+  // Both inputs have been called before, so whatever is set up once has been.
+  if (memory_after(inputs[0]) == memory_after(inputs[1])) return {};
+  return {inputs[0],
+          fmt::format(
+              "{} writes to static memory: if threads call it at once, it may give a result that "
+              "does not repeat in a lone call. Here each had its own process",
+              info().symbol)};
+}
+
+double CpuSubject::time(const Batch& batch, Mode mode, TimingKind timing) const {
+  const Signature& signature = operation().signature;
+  const ScopedMode scope(mode);
+  if (timing == TimingKind::throughput) return seconds_of([&] { bare_(batch); });
+  return timing == TimingKind::latency ? time_chain(bare_, lanes_, batch, signature)
+                                       : time_chain(empty_kernel(signature), 1, batch, signature);
+}
+
+}  // namespace fpmath::inline subject

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "fpmath/math/fp/environment.h"
+#include "fpmath/utils/subject/native/reproducer.h"
+#include "fpmath/utils/subject/subject.h"
+
+namespace fpmath::inline subject {
+
+/// A subject that runs on the calling thread, and so leaves its flags and errno there. Only an
+/// exception is caught here: `open_contained` puts it where a crash does no harm.
+class CpuSubject final : public Subject {
+ public:
+  /// `linkage` is for the reproducer. `bare`, if set, is what is timed in place of `kernel`.
+  CpuSubject(Operation operation, SubjectInfo info, BatchFunction kernel, std::size_t lanes = 1,
+             Linkage linkage = {}, BatchFunction bare = {})
+      : Subject(std::move(operation), std::move(info)),
+        kernel_(std::move(kernel)),
+        bare_(bare ? std::move(bare) : kernel_),
+        lanes_(lanes),
+        linkage_(std::move(linkage)) {}
+
+  /// Has `remark` say whether calls keep changing this memory.
+  void watch(std::vector<std::span<const char>> memory) { watched_ = std::move(memory); }
+
+  /// A call that changes the mode does not affect the results of the calls after it.
+  void call(const Batch& batch, Mode mode) const override;
+  [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override;
+  [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
+  [[nodiscard]] SideEffect remark() const override;
+  [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override;
+  [[nodiscard]] std::chrono::nanoseconds time_in_calls() const override {
+    return std::chrono::nanoseconds(nanoseconds_);
+  }
+
+  [[nodiscard]] bool supports(Rounding) const override { return true; }
+  [[nodiscard]] bool supports(Denormals mode) const override { return cpu_supports(mode); }
+  [[nodiscard]] bool has_signals() const override { return true; }
+  [[nodiscard]] bool on_cpu() const override { return true; }
+  [[nodiscard]] const BatchFunction* kernel() const override { return &kernel_; }
+  [[nodiscard]] std::size_t lanes() const override { return lanes_; }
+
+ private:
+  /// The control state just before and just after a call.
+  struct States {
+    ControlState before;
+    ControlState after;
+  };
+  [[nodiscard]] States call_and_observe(const Batch& batch, Mode mode) const;
+  /// Throws `WorkerFailure` if the kernel throws.
+  States attempt(const Batch& batch, Mode mode) const;
+
+  /// Computes the batch again call by call, so that no call runs in a mode that another left.
+  void find_changes_of_mode(const Batch& batch, Mode mode) const;
+  [[nodiscard]] SideEffect remark_on_memory() const;
+
+  BatchFunction kernel_;
+  BatchFunction bare_;
+  std::size_t lanes_;
+  Linkage linkage_;
+  /// The lowest input seen to change the control state, and what it did.
+  mutable SideEffect change_;
+  /// The ends of the first batch that has two, and its mode.
+  mutable std::optional<std::pair<std::array<Input, 2>, Mode>> tried_;
+  mutable std::mutex change_mutex_;
+  std::vector<std::span<const char>> watched_;
+  mutable std::atomic<std::int64_t> nanoseconds_ = 0;
+};
+
+}  // namespace fpmath::inline subject

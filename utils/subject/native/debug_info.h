@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "fpmath/utils/subject/abi/prototype.h"
+
+struct Dwfl;
+struct Dwfl_Module;
+
+namespace fpmath::inline subject {
+
+/// The DWARF of a shared object: its own, or that which is installed under its build id.
+class DebugInfo {
+ public:
+  /// A file without any tells nothing.
+  explicit DebugInfo(const std::string& path);
+
+  /// The function `symbol`, which starts at `offset` in the file; by default, where the symbol
+  /// table says. Only C, C++ and Rust tell, since other languages pass arguments in their own ways.
+  [[nodiscard]] std::optional<Prototype> function(const std::string& symbol,
+                                                  std::optional<std::uint64_t> offset = {}) const;
+  /// The function that a global variable points to.
+  [[nodiscard]] std::optional<Prototype> pointee(const std::string& variable) const;
+
+ private:
+  std::shared_ptr<Dwfl> session_;
+  Dwfl_Module* module_ = nullptr;
+};
+
+}  // namespace fpmath::inline subject

@@ -1,0 +1,131 @@
+#include "fpmath/utils/subject/native/source_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "fpmath/utils/subject/native/builds.h"
+#include "fpmath/utils/subject/native/debug_info.h"
+#include "fpmath/utils/subject/native/toolchain.h"
+#include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/input_file.h"
+#include "fpmath/utils/support/process.h"
+#include "fpmath/utils/support/text.h"
+
+namespace fpmath::inline subject {
+namespace {
+
+/// Whether the text can be nothing but names and `punctuation` in a program.
+bool has_only_names_and(std::string_view punctuation, std::string_view text) {
+  return std::ranges::all_of(text, [&](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' ||
+           punctuation.find(static_cast<char>(c)) != std::string_view::npos;
+  });
+}
+
+std::string compile_with(const SourceFile& source, const std::vector<std::string>& more) {
+  const std::string key =
+      fmt::format("{} {} {}", source.command_text(), source.path, fmt::join(more, " "));
+  return built_file(key, [&](const TemporaryDirectory& folder, const std::string& output) {
+    std::vector<std::string> command = compiler_command(source.cpp, {"-O2", source.path});
+    if (source.glue) {
+      const std::string file = folder / (source.cpp ? "glue.cpp" : "glue.c");
+      std::ofstream(file) << *source.glue << '\n';
+      command = compiler_command(source.cpp, {"-O2", "-include", source.path, file});
+    }
+    command.insert(command.end(), source.flags.begin(), source.flags.end());
+    command.insert(command.end(), more.begin(), more.end());
+    command.insert(command.end(),
+                   {"-shared", "-fPIC", "-Wl,-Bsymbolic,--build-id", "-lm", "-o", output});
+    run_compiler(source.path, command);
+  });
+}
+
+}  // namespace
+
+std::optional<SourceFile> SourceFile::pointing_at(const std::string& symbol,
+                                                  const std::string& type) const {
+  if (!has_only_names_and(cpp ? ":<>, " : "", symbol) || !has_only_names_and("(),*[] ", type))
+    return {};
+  SourceFile glued = *this;
+  constexpr std::string_view exported = "__attribute__((visibility(\"default\")))";
+  // In C, the declaration makes a definition of a function that is only inline.
+  glued.glue =
+      cpp ? fmt::format("extern \"C\" {} {} const {} = &{};", exported,
+                        type.empty() ? "auto" : fmt::format("__typeof__({})*", type),
+                        entry_variable, symbol)
+          : fmt::format("extern __typeof__({0}) {0}; {1} __typeof__({0})* const {2} = {0};", symbol,
+                        exported, entry_variable);
+  glued.flags.emplace_back("-w");
+  return glued;
+}
+
+std::string SourceFile::compile() const { return compile_with(*this, {}); }
+
+std::string SourceFile::compile_for_types() const {
+  SourceFile unstripped = *this;
+  std::erase_if(unstripped.flags,
+                [](const std::string& flag) { return flag == "-s" || flag == "-Wl,-s"; });
+  // Without optimisation it is quick, and no function is merged with another; but not all code
+  // compiles so.
+  for (const char* level : {"-O0", "-O1"}) {
+    try {
+      return compile_with(unstripped, {level, "-g", "-gno-split-dwarf", "-fno-lto", "-w"});
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return "";
+}
+
+std::string SourceFile::preprocessed() const {
+  std::vector<std::string> command =
+      compiler_command(cpp, {"-O2", "-x", cpp ? "c++" : "c", path, "-x", "none"});
+  command.insert(command.end(), flags.begin(), flags.end());
+  command.insert(command.end(), {"-fPIC", "-w", "-E"});
+  const ProcessResult result = run_process(std::move(command));
+  if (!result.succeeded) throw Error("cannot preprocess '{}':\n{}", path, result.output);
+  return result.output;
+}
+
+std::string SourceFile::compiler_text() const {
+  std::vector<std::string> words = compiler_command(cpp, {"-O2"});
+  words.insert(words.end(), flags.begin(), flags.end());
+  for (std::string& word : words) word = shell_quoted(word);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string SourceFile::command_text() const {
+  if (!glue) return compiler_text() + ' ' + shell_quoted(path);
+  return fmt::format("echo {} | {} -include {} -x {} -", shell_quoted(*glue), compiler_text(),
+                     shell_quoted(path), cpp ? "c++" : "c");
+}
+
+Prototype parse_prototype(const std::string& text) {
+  std::string headers = "#include <stddef.h>\n#include <stdint.h>\n#include <sys/types.h>\n";
+  if (text.find("__m") != std::string::npos) headers += "#include <immintrin.h>\n";
+  headers += "#ifdef __ARM_NEON\n#include <arm_neon.h>\n#endif\n";
+  if (text.find("__bf16") != std::string::npos) {
+    headers +=
+        "#if !defined __BFLT16_MAX__ && !defined __aarch64__\ntypedef _Float16 __bf16;\n#endif\n";
+  }
+  std::optional<Prototype> prototype;
+  if (has_only_names_and("(),*[] ", text)) {
+    const SourceFile source{"/dev/null",
+                            false,
+                            {},
+                            fmt::format("{}__typeof__({})* {};", headers, text, entry_variable)};
+    prototype = DebugInfo(source.compile_for_types()).pointee(std::string(entry_variable));
+  }
+  if (!prototype) {
+    throw Error(
+        "--signature '{}' is not a function type in C, such as 'void(const float* x, float* y, "
+        "size_t n)'",
+        excerpt(text));
+  }
+  return *prototype;
+}
+
+}  // namespace fpmath::inline subject

@@ -1,0 +1,47 @@
+// What the system's compiler makes of a C or C++ file, and knows about it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fpmath/utils/subject/abi/prototype.h"
+
+namespace fpmath::inline subject {
+
+/// The variable that `SourceFile::pointing_at` adds.
+inline constexpr std::string_view entry_variable = "fpmath_entry";
+
+/// It is compiled with -O2 and then `flags`.
+struct SourceFile {
+  std::string path;
+  bool cpp;
+  std::vector<std::string> flags;
+  /// If set, this is compiled, with the file included before it.
+  std::optional<std::string> glue{};
+
+  /// The same with a pointer to a function that may be static, inline or in a namespace. `type`,
+  /// unless empty, chooses among overloads and templates. Nothing if `symbol` is no name.
+  [[nodiscard]] std::optional<SourceFile> pointing_at(const std::string& symbol,
+                                                      const std::string& type) const;
+
+  /// The path of a shared object. Throws `Error` with the compiler's messages.
+  [[nodiscard]] std::string compile() const;
+  /// The same with DWARF, and not for running: DWARF would bring folders and line numbers into the
+  /// build id. Empty if that fails.
+  [[nodiscard]] std::string compile_for_types() const;
+
+  /// The text that the compiler sees, with line markers. Throws `Error` with its messages.
+  [[nodiscard]] std::string preprocessed() const;
+
+  /// The compiler and the flags, quoted for a shell.
+  [[nodiscard]] std::string compiler_text() const;
+  /// The start of a shell command that compiles it.
+  [[nodiscard]] std::string command_text() const;
+};
+
+/// Has the C compiler read a function type, such as "void(const float* x, float* y, size_t n)".
+/// Throws `Error` if it is none.
+[[nodiscard]] Prototype parse_prototype(const std::string& text);
+
+}  // namespace fpmath::inline subject

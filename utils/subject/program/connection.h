@@ -1,0 +1,95 @@
+// The judge's side of the batch protocol.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fpmath/utils/subject/batch.h"
+#include "fpmath/utils/subject/program/protocol.h"
+#include "fpmath/utils/subject/worker/arena.h"
+#include "fpmath/utils/subject/worker/worker.h"
+
+namespace fpmath::inline subject {
+
+/// A program said that it does not have a function.
+class LackedFunction : public Error {
+ public:
+  using Error::Error;
+};
+
+/// One process of a program. After that has ended, `select` starts another. Each request throws
+/// `WorkerFailure` if the program dies, stalls, breaks the protocol or says that it failed.
+class Connection {
+ public:
+  /// `launch` outlives this.
+  explicit Connection(const Worker::Launch& launch) : launch_(launch) {}
+
+  /// Makes `selection` the function of the next requests. Throws `LackedFunction`, or `Error` if
+  /// the program cannot be started or says that it failed.
+  const protocol::Description& select(const std::string& selection);
+
+  /// The names of a Python file's functions. Throws `Error` if it cannot be loaded.
+  [[nodiscard]] std::vector<std::string> names();
+  /// `files_of_program`, after a `select`.
+  [[nodiscard]] Dependencies files() const;
+
+  /// The batch has at most `most_calls(signature)`.
+  void call(const Signature& signature, const Batch& batch, Mode mode);
+  [[nodiscard]] static std::size_t most_calls(const Signature& signature);
+  void call_on_device(const protocol::DeviceCall& call, std::uint32_t count, Mode mode);
+  /// A program that makes this call: the subject's own, or else a shell script.
+  [[nodiscard]] std::string source(const Signature& signature, const Input& input, Mode mode);
+
+ private:
+  void start();
+  /// Sends `message_` until it can give the head of the reply.
+  protocol::Head send();
+  /// The same, for a reply that is to have `size` bytes.
+  void send_expecting(std::size_t size);
+  [[nodiscard]] std::string read_text(const protocol::Head& head);
+
+  const Worker::Launch& launch_;
+  Arena arena_;
+  std::unique_ptr<Worker> worker_;
+  std::string selection_;
+  protocol::Description description_;
+  bool shares_memory_ = false;
+  std::string message_;
+  /// Its end, while a program replies before it has read all.
+  std::span<const std::byte> unsent_;
+};
+
+/// A connection for each thread that is calling a program.
+class Connections {
+ public:
+  explicit Connections(Worker::Launch launch) : launch_(std::move(launch)) {}
+
+  /// Holds a connection while it lives.
+  class Lease {
+   public:
+    /// If `alone`, it waits for the other such leases, so that one process serves all threads.
+    Lease(Connections& from, bool alone);
+    ~Lease();
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+
+    Connection* operator->() const { return connection_.get(); }
+
+   private:
+    Connections& from_;
+    std::unique_lock<std::mutex> turn_;
+    std::unique_ptr<Connection> connection_;
+  };
+
+ private:
+  Worker::Launch launch_;
+  std::mutex turn_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_;
+};
+
+}  // namespace fpmath::inline subject

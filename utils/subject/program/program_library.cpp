@@ -1,0 +1,198 @@
+#include "fpmath/utils/subject/program/program_library.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/abi/vector_isa.h"
+#include "fpmath/utils/subject/load_failure.h"
+#include "fpmath/utils/subject/native/file_libraries.h"
+#include "fpmath/utils/subject/program/program_subject.h"
+#include "fpmath/utils/subject/program/python_launch.h"
+#include "fpmath/utils/support/process.h"
+#include "fpmath/utils/support/text.h"
+
+namespace fpmath::inline subject {
+namespace {
+
+constexpr std::string_view exec_prefix = "exec:";
+constexpr std::string_view python_ending = ".py";
+
+enum class ProgramKind { command, python_file, other_python };
+
+class ProgramLibrary final : public Library {
+ public:
+  ProgramLibrary(std::string spec, ProgramKind kind, Worker::Launch launch, std::string symbol)
+      : spec_(std::move(spec)),
+        kind_(kind),
+        symbol_(std::move(symbol)),
+        connections_(std::make_shared<Connections>(std::move(launch))) {
+    if (split_words(symbol_, " \t\n").size() > 1)
+      throw Error("'{}' is not a function's name", symbol_);
+  }
+
+  [[nodiscard]] bool has(const Operation& operation) const override {
+    try {
+      (void)select(operation);
+      return true;
+    } catch (const LackedFunction&) {
+      // A file's function for just this format is not passed over: `subject` says what it lacks.
+      const auto [bare, c_name] = protocol::selected_names(operation, symbol_);
+      return kind_ == ProgramKind::python_file && bare != c_name && names().contains(c_name);
+    } catch (const WorkerFailure& failure) {
+      throw LoadFailure("{} {}", spec_, failure.what());
+    }
+  }
+
+  [[nodiscard]] std::vector<Export> exports() const override {
+    std::vector<Export> all;
+    for (const auto& [symbol, function] : kind_ == ProgramKind::python_file ? names() : formulas())
+      all.push_back({symbol, function});
+    return all;
+  }
+
+  [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
+    ProgramFunction function;
+    try {
+      function = select(operation);
+    } catch (const WorkerFailure& failure) {
+      return failed_subject(operation, {.library = spec_}, failure.what());
+    }
+    const auto said = [&](const std::string& key, const std::string& otherwise = "") {
+      const std::string value = function.description.value(key);
+      return value.empty() ? otherwise : value;
+    };
+    SubjectInfo info{.library = spec_,
+                     .version = said("version"),
+                     .file = said("file"),
+                     .build_id = said("build"),
+                     .dependencies = function.description.dependencies(),
+                     .symbol = said("symbol", name_of(operation)),
+                     .target = said("target", "an unnamed target"),
+                     .load_effect = said("load_effect")};
+    for (const auto& [file, build] : files_) info.dependencies[file] += build;
+    if (info.target == "host") info.target = scalar_target();
+    return std::make_unique<ProgramSubject>(operation, std::move(info), std::move(function));
+  }
+
+ private:
+  /// By symbol, the C name of an operation that calls it, or nothing.
+  using Callers = std::map<std::string, std::string>;
+
+  /// Those of a Python file, none of which is called for this.
+  [[nodiscard]] const Callers& names() const {
+    if (names_) return *names_;
+    Callers callers;
+    try {
+      for (const std::string& symbol : Connections::Lease(*connections_, true)->names())
+        callers[symbol];
+    } catch (const WorkerFailure& failure) {
+      throw LoadFailure("{} {} while it was being loaded", spec_, failure.what());
+    }
+    for (const Operation& operation : all_operations()) {
+      const auto [bare, c_name] = protocol::selected_names(operation, symbol_);
+      const bool is_exact = callers.contains(c_name) || operation.function->narrows();
+      const auto found = callers.find(is_exact ? c_name : bare);
+      if (found != callers.end() && found->second.empty()) found->second = operation.name();
+    }
+    return names_.emplace(std::move(callers));
+  }
+
+  /// The named formulas that the program has, each in the first format that it has it in.
+  [[nodiscard]] Callers formulas() const {
+    Callers callers;
+    for (const NamedFormula& formula : named_formulas()) {
+      for (const FormatId format :
+           {FormatId::binary32, FormatId::binary16, FormatId::bfloat16, FormatId::binary64}) {
+        const std::string c_name = fmt::format("{}{}", formula.name, layout_of(format).suffix);
+        const std::optional<Operation> operation = find_formula(c_name);
+        if (!operation || !has(*operation)) continue;
+        callers[c_name];
+        break;
+      }
+    }
+    return callers;
+  }
+
+  [[nodiscard]] std::string name_of(const Operation& operation) const {
+    return symbol_from(symbol_, operation.function->name);
+  }
+
+  [[nodiscard]] ProgramFunction select(const Operation& operation) const {
+    const std::string selection = protocol::selection_text(operation, symbol_);
+    try {
+      const Connections::Lease connection(*connections_, true);
+      ProgramFunction function{connections_, selection, connection->select(selection)};
+      if (kind_ == ProgramKind::command && files_.empty()) files_ = connection->files();
+      return function;
+    } catch (const LackedFunction& lack) {
+      const std::string_view reason = lack.what();
+      throw LackedFunction("{} has no {} for {}{}{}", spec_, name_of(operation),
+                           name(operation.format), reason.empty() ? "" : ": ", reason);
+    } catch (const WorkerFailure& failure) {
+      throw WorkerFailure(
+          fmt::format("{} while it was being asked for {}", failure.what(), name_of(operation)));
+    }
+  }
+
+  std::string spec_;
+  ProgramKind kind_;
+  std::string symbol_;
+  std::shared_ptr<Connections> connections_;
+  mutable std::optional<Callers> names_;
+  mutable Dependencies files_;
+};
+
+/// The length of the path in FILE.py[:VARIANT]..., or 0.
+std::size_t python_path_length(const std::string& spec) {
+  const std::size_t ending = lower_case(spec + ':').rfind(std::string(python_ending) + ':');
+  if (ending == std::string::npos || spec.find_first_of("/.", ending + 1) != std::string::npos)
+    return 0;
+  return ending + python_ending.size();
+}
+
+bool is_exec(const std::string& spec) { return lower_case(spec).starts_with(exec_prefix); }
+
+/// The worker's arguments: the framework or nothing, and the source of the functions.
+std::vector<std::string> python_arguments(const std::string& spec) {
+  const std::size_t length = python_path_length(spec);
+  const std::string file = length > 0 ? existing_file(spec.substr(0, length)) : "";
+  if (length == spec.size()) return {"", file};
+  const std::string wanted = "python" + lower_case(spec.substr(length > 0 ? length : 6));
+  // The Python package's name for a callable of the process that runs this one.
+  if (wanted == "python:caller" && file.empty()) return {"", "caller"};
+  std::vector<std::string> known = program_library_names();
+  if (std::ranges::count(known, wanted) > 0) return {wanted.substr(wanted.find(':') + 1), file};
+  for (std::string& name : known) name.replace(0, length > 0 ? 6 : 0, spec.substr(0, length));
+  throw unknown_name("library", spec, known);
+}
+
+}  // namespace
+
+std::vector<std::string> program_library_names() {
+  return {"python:numpy", "python:torch", "python:torch:cuda", "python:jax"};
+}
+
+bool is_python_library(const std::string& spec) {
+  return !is_exec(spec) && (LibraryName(spec).base == "python" || python_path_length(spec) > 0);
+}
+
+std::unique_ptr<Library> open_program(const std::string& spec, const LibraryOptions& options,
+                                      const std::string& python) {
+  Worker::Launch launch;
+  ProgramKind kind = ProgramKind::command;
+  if (is_exec(spec)) {
+    launch.command = split_command(spec.substr(exec_prefix.size()), fmt::format("'{}'", spec));
+    if (launch.command.empty()) throw Error("--lib exec: needs a command after the colon");
+  } else if (is_python_library(spec)) {
+    launch = python_launch(python, python_arguments(spec));
+    kind = python_path_length(spec) > 0 ? ProgramKind::python_file : ProgramKind::other_python;
+  } else {
+    return nullptr;
+  }
+  return std::make_unique<ProgramLibrary>(spec, kind, std::move(launch), options.symbol);
+}
+
+}  // namespace fpmath::inline subject

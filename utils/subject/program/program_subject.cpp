@@ -1,0 +1,98 @@
+#include "fpmath/utils/subject/program/program_subject.h"
+
+#include <algorithm>
+#include <array>
+
+#include "fpmath/utils/subject/worker/culprit.h"
+#include "fpmath/utils/support/timing.h"
+
+namespace fpmath::inline subject {
+namespace {
+
+/// Where a batch is cut, so that a program meets short arrays, and long ones with every remainder.
+/// It depends on the batch alone: a tail's results may differ from the rest, and runs must agree.
+std::array<std::size_t, 3> ends_of_parts(const Signature& signature, const Batch& batch,
+                                         bool is_full) {
+  constexpr std::size_t longest_tail = 64;
+  if (batch.count == 0) return {};
+  // A sweep's batches take the tails in turn.
+  const auto turn = static_cast<std::size_t>(input_at(signature, batch, 0)[0] / batch.count);
+  const std::size_t tail = (1 + turn % longest_tail) % batch.count;
+  // A short batch may be the only one, so one of its parts is always odd.
+  const std::size_t head = !is_full && batch.count % 2 == 0 && tail % 2 == 0 ? 1 : 0;
+  return {head, batch.count - tail, batch.count};
+}
+
+}  // namespace
+
+ProgramSubject::ProgramSubject(const Operation& operation, SubjectInfo info,
+                               ProgramFunction function)
+    : Subject(operation, std::move(info)),
+      function_(std::move(function)),
+      alone_(function_.description.offers("alone")) {}
+
+void ProgramSubject::select_in(const Connections::Lease& connection) const {
+  if (connection->select(function_.selection).value("build") !=
+      function_.description.value("build"))
+    throw Error("{} has changed since it was first loaded", info().library);
+}
+
+void ProgramSubject::call(const Batch& batch, Mode mode) const {
+  constexpr double quick_seconds = 0.02;
+  const Signature& signature = operation().signature;
+  const Connections::Lease connection(*function_.connections, alone_);
+  const auto call_part = [&](const Batch& part) {
+    select_in(connection);
+    connection->call(signature, part, mode);
+  };
+  const auto ends = ends_of_parts(signature, batch, batch.count >= batch_size());
+  for (std::size_t done = 0; done < batch.count;) {
+    const std::size_t length = length_;
+    const std::size_t end = *std::ranges::upper_bound(ends, done);
+    const Batch part = part_of(signature, batch, done, std::min(length, end - done));
+    try {
+      if (seconds_of([&] { call_part(part); }) < quick_seconds && part.count == length)
+        length_ = std::min(2 * length, batch_size());
+    } catch (const WorkerFailure& failure) {
+      name_culprit(signature, part, mode, failure.what(), call_part);
+    }
+    done += part.count;
+  }
+}
+
+void ProgramSubject::call_on_device(const protocol::DeviceCall& call, std::uint32_t count,
+                                    Mode mode) const {
+  const Connections::Lease connection(*function_.connections, alone_);
+  select_in(connection);
+  connection->call_on_device(call, count, mode);
+}
+
+std::string ProgramSubject::reproducer(const Repeat& repeat) const {
+  const Connections::Lease connection(*function_.connections, alone_);
+  try {
+    select_in(connection);
+    return connection->source(operation().signature, repeat.input, repeat.mode);
+  } catch (const WorkerFailure& failure) {
+    throw SubjectFailure(failure.what(), repeat.input, repeat.mode);
+  }
+}
+
+std::size_t ProgramSubject::lanes() const {
+  constexpr std::size_t widest_vector = 64;
+  if (!function_.description.offers("vector")) return 1;
+  return widest_vector / operation().argument_type().bytes();
+}
+
+std::size_t ProgramSubject::batch_size() const {
+  return Connection::most_calls(operation().signature);
+}
+
+bool ProgramSubject::supports(Rounding mode) const {
+  return mode == Rounding::nearest || function_.description.offers(name(mode));
+}
+
+bool ProgramSubject::supports(Denormals mode) const {
+  return mode == Denormals::ieee || function_.description.offers(name(mode));
+}
+
+}  // namespace fpmath::inline subject

@@ -1,0 +1,68 @@
+#include "fpmath/utils/subject/program/protocol.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/library.h"
+#include "fpmath/utils/support/text.h"
+
+namespace fpmath::inline subject::protocol {
+namespace {
+
+static_assert(sizeof(Head) == 16 && sizeof(DeviceCall) == 72);
+
+std::string type_list(const std::vector<Type>& types) {
+  std::vector<std::string> names;
+  names.reserve(types.size());
+  for (const Type type : types) {
+    names.push_back(type.is_integer()
+                        ? fmt::format("{}int{}", type.is_unsigned() ? "u" : "", type.width())
+                        : std::string(type.name()));
+  }
+  return fmt::format("{}", fmt::join(names, ","));
+}
+
+}  // namespace
+
+std::array<std::string, 2> selected_names(const Operation& operation, const std::string& symbol) {
+  const std::string bare = symbol_from(symbol, operation.function->name);
+  const bool has_no_other = !symbol.empty() && spells_formula(operation.name());
+  return {bare, has_no_other ? bare : symbol_from(symbol, operation.name())};
+}
+
+std::string selection_text(const Operation& operation, const std::string& symbol) {
+  const auto [bare, c_name] = selected_names(operation, symbol);
+  return fmt::format("{} {} {} {}", bare, type_list(operation.signature.arguments()),
+                     type_list(operation.signature.results()), c_name);
+}
+
+Description::Description(std::string_view text) {
+  for (const std::string& line : split_words(text, "\r\n")) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string::npos) values_[line.substr(0, equals)] = line.substr(equals + 1);
+  }
+}
+
+std::string Description::value(const std::string& key) const {
+  const auto found = values_.find(key);
+  return found != values_.end() ? found->second : "";
+}
+
+Dependencies Description::dependencies() const {
+  constexpr std::string_view prefix = "build of ";
+  Dependencies found;
+  for (const auto& [key, build] : values_) {
+    if (key.starts_with(prefix)) found[key.substr(prefix.size())] = build;
+  }
+  return found;
+}
+
+bool Description::offers(std::string_view word) const {
+  return std::ranges::count(split_words(value("offers"), ", "), word) > 0;
+}
+
+}  // namespace fpmath::inline subject::protocol

@@ -1,8 +1,0 @@
-#include "fpmath/utils/subject/vector_abi_calls.h"
-
-namespace fpmath {
-
-template void call_on_vectors<32>(void*, const Batch&, std::size_t);
-template void call_with_frame<32>(void*, VectorFrame&, bool);
-
-}  // namespace fpmath

@@ -1,0 +1,93 @@
+#include "fpmath/utils/subject/wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "fpmath/utils/oracle/types/real.h"
+#include "fpmath/utils/support/text.h"
+
+namespace fpmath::inline subject {
+
+static std::string rounded_ulp_text(double error, int digits, mpfr_rnd_t rounding) {
+  // Rounded, such an error would look far larger than it is, or correct.
+  if (error > 0.5 && error - 0.5 < std::pow(10, -std::max(digits, 4))) {
+    const int power = std::ilogb(error - 0.5);
+    const bool goes_up = rounding == MPFR_RNDU && error - 0.5 > std::ldexp(1, power);
+    return fmt::format("0.5+2^{}", goes_up ? power + 1 : power);
+  }
+  return decimal(Real(53, error), digits, rounding);
+}
+
+std::string ulp_text(double error, int digits) {
+  return rounded_ulp_text(error, digits, MPFR_RNDU);
+}
+
+std::string least_ulp_text(double error, int digits) {
+  return rounded_ulp_text(error, digits, MPFR_RNDD);
+}
+
+std::string mode_text(Mode mode) {
+  constexpr std::array<std::string_view, 4> words{"to nearest", "upward", "downward",
+                                                  "toward zero"};
+  const std::string rounding(words[static_cast<std::size_t>(mode.rounding)]);
+  return mode.denormals == Denormals::ieee ? rounding
+                                           : fmt::format("{}, {}", rounding, name(mode.denormals));
+}
+
+std::string library_text(const SubjectInfo& subject) {
+  return subject.version.empty() ? subject.library : subject.library + ' ' + subject.version;
+}
+
+static std::string called_as_text(const SubjectInfo& subject) {
+  if (subject.signature.empty()) return "";
+  return fmt::format("\n  called as {}{}", subject.signature,
+                     subject.signature_assumed ? ", which was assumed; see --signature" : "");
+}
+
+std::string provenance_text(const SubjectInfo& subject) {
+  const bool on_host = describes_host(subject.target);
+  std::string text = "  " + subject.symbol + (on_host ? "" : " on " + subject.target);
+  if (!subject.file.empty()) text += ", from " + subject.file;
+  if (!subject.build_id.empty()) text += fmt::format(" (build {:.12})", subject.build_id);
+  if (on_host)
+    text += fmt::format("\n  host {}; only the code path taken here was tested", subject.target);
+  text += called_as_text(subject);
+  if (!subject.load_effect.empty()) {
+    text += fmt::format("\n  warning: loading it {}; that was undone", subject.load_effect);
+  }
+  return text + '\n';
+}
+
+std::string limit_text(const Limit& limit) {
+  std::vector<std::string> parts;
+  if (limit.correctly_rounded) parts.emplace_back("correct rounding");
+  std::vector<std::string> bounds;
+  if (limit.max_ulp != infinite_error) {
+    constexpr std::array<std::string_view, 3> units{"ULP", "ULP by OpenCL's definition",
+                                                    "ULP from the correctly rounded result"};
+    bounds.push_back(
+        fmt::format("{} {}", limit.max_ulp, units[static_cast<std::size_t>(limit.metric)]));
+  }
+  if (limit.max_abs != infinite_error) bounds.push_back(fmt::format("{} absolute", limit.max_abs));
+  if (limit.max_rel != infinite_error) bounds.push_back(fmt::format("{} relative", limit.max_rel));
+  if (!bounds.empty()) parts.push_back(fmt::format("{}", fmt::join(bounds, " or ")));
+  const std::string where =
+      limit.restricted
+          ? fmt::format(" {} [{}, {}]", limit.outside ? "outside" : "inside", limit.low, limit.high)
+          : "";
+  return fmt::format("{}{}", fmt::join(parts, " and "), where);
+}
+
+std::string failure_text(const Operation& operation, const SubjectInfo& subject,
+                         const SubjectFailure& failure) {
+  return fmt::format("{}, {}, {}: {}{}\n  again: {}\n", operation.call(failure.input),
+                     library_text(subject), mode_text(failure.mode), failure.what(),
+                     called_as_text(subject),
+                     explain_command(operation, subject, failure.input, failure.mode));
+}
+
+}  // namespace fpmath::inline subject

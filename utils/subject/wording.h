@@ -1,0 +1,35 @@
+// Phrases that all reports about subjects share.
+#pragma once
+
+#include <string>
+
+#include "fpmath/utils/subject/again.h"
+#include "fpmath/utils/subject/subject.h"
+#include "fpmath/utils/verdict/limit.h"
+
+namespace fpmath::inline subject {
+
+/// An error to `digits` significant digits, rounded up. One that is barely over a half is written
+/// as "0.5+2^-38".
+[[nodiscard]] std::string ulp_text(double error, int digits = 9);
+
+/// The same, rounded down: all that a search has shown of the largest error.
+[[nodiscard]] std::string least_ulp_text(double error, int digits = 9);
+
+/// Such as "to nearest" or "downward, ftz".
+[[nodiscard]] std::string mode_text(Mode mode);
+
+/// Such as "glibc 2.36".
+[[nodiscard]] std::string library_text(const SubjectInfo& subject);
+
+/// The file, the build and the instruction set, as indented lines.
+[[nodiscard]] std::string provenance_text(const SubjectInfo& subject);
+
+/// Such as "1 ULP" or "correct rounding".
+[[nodiscard]] std::string limit_text(const Limit& limit);
+
+/// What happened and how to see it again, in two lines.
+[[nodiscard]] std::string failure_text(const Operation& operation, const SubjectInfo& subject,
+                                       const SubjectFailure& failure);
+
+}  // namespace fpmath::inline subject

@@ -1,0 +1,113 @@
+#include "fpmath/utils/subject/worker/host.h"
+
+#include <filesystem>
+
+#include "fpmath/utils/support/process.h"
+
+namespace fpmath::inline subject {
+namespace {
+
+Worker::Launch own_worker(const HostedLibrary& library) {
+  const std::string self = "/proc/self/exe";
+  // An emulator or a debugger may stand before the program.
+  std::vector<std::string> command = command_in("FPMATH_WORKER_PREFIX", self);
+  if (command.front() != self) command.push_back(std::filesystem::read_symlink(self));
+  command.emplace_back(worker_argument);
+  // A subject that was built with AddressSanitizer loads that late, and a finding is an abort.
+  const char* given = std::getenv("ASAN_OPTIONS");
+  return {command,
+          {fmt::format("ASAN_OPTIONS=verify_asan_link_order=0:abort_on_error=1:detect_leaks=0:{}",
+                       given != nullptr ? given : "")},
+          library.build.descriptor()};
+}
+
+}  // namespace
+
+bool Host::start() {
+  if (is_running()) return compiled_;
+  subjects.clear();
+  // The worker clears this when it comes to the subject's code.
+  arena_.heartbeat().preparing = Heartbeat::yes;
+  worker_ = std::make_unique<Worker>(own_worker(library_));
+  try {
+    const std::string reply =
+        exchange(Ask::open, packed(arena_.id(), library_.spec, library_.options));
+    std::string_view rest = reply;
+    compiled_ = unpack<bool>(rest);
+  } catch (const WorkerFailure& failure) {
+    throw WorkerFailure(fmt::format("{} while it was being loaded", failure.what()));
+  } catch (...) {
+    worker_.reset();
+    throw;
+  }
+  arena_.heartbeat().preparing = 0;
+  return compiled_;
+}
+
+std::string Host::ask(Ask ask, std::string_view request) {
+  start();
+  return exchange(ask, request);
+}
+
+std::string Host::exchange(Ask ask, std::string_view request) {
+  Worker& worker = *worker_;
+  Heartbeat& heartbeat = arena_.heartbeat();
+  heartbeat.call = heartbeat.mode = 0;
+  std::uint32_t beats = heartbeat.beats;
+  const auto watch = [&] {
+    if (heartbeat.preparing == Heartbeat::yes) return Activity::preparation;
+    return std::exchange(beats, heartbeat.beats) != beats ? Activity::progress : Activity::none;
+  };
+
+  // An odd step near 2^64 / phi, so that stray bytes do not look like a header.
+  serial_ += 0x9e3779b97f4a7c15;
+  Header header{serial_, static_cast<std::uint32_t>(ask),
+                static_cast<std::uint32_t>(request.size())};
+  const std::string message = packed(header).append(request);
+  worker.exchange(std::as_bytes(std::span(message)), std::as_writable_bytes(std::span(&header, 1)),
+                  watch);
+  if (header.serial != serial_ || header.bytes > Header::most_bytes) {
+    worker.abandon("garbled its worker's reply");
+  }
+  std::string reply(header.bytes, '\0');
+  worker.exchange({}, std::as_writable_bytes(std::span(reply)));
+
+  const auto answer = static_cast<Answer>(header.kind);
+  if (answer == Answer::done) return reply;
+  if (answer == Answer::error) throw Error("{}", reply);
+  if (answer != Answer::failure) worker.abandon(reply);
+  worker_.reset();
+  std::string_view rest = reply;
+  const auto cause = unpack<std::string>(rest);
+  const auto input = unpack<Input>(rest);
+  throw SubjectFailure(cause, input, unpack<Mode>(rest));
+}
+
+Hosts::Hosts(std::string spec, LibraryOptions options)
+    : library_{std::move(spec), std::move(options)} {}
+
+void Hosts::Return::operator()(Host* host) const {
+  host->last_user = std::this_thread::get_id();
+  const std::scoped_lock lock(to->mutex_);
+  to->idle_.emplace_back(host);
+}
+
+Hosts::Lease Hosts::take() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_.empty()) return {new Host(library_), {this}};
+  // The worker that this thread had last is likely to be on its processor.
+  auto chosen = std::ranges::find(idle_, std::this_thread::get_id(), &Host::last_user);
+  if (chosen == idle_.end()) chosen = idle_.begin();
+  Lease lease(chosen->release(), {this});
+  idle_.erase(chosen);
+  return lease;
+}
+
+std::vector<Hosts::Lease> Hosts::take_all_idle() {
+  std::vector<Lease> leases;
+  const std::scoped_lock lock(mutex_);
+  for (auto& host : std::exchange(idle_, {})) leases.emplace_back(host.release(), Return{this});
+  return leases;
+}
+
+}  // namespace fpmath::inline subject
