@@ -65,6 +65,12 @@ if(have_lit)
   add_subdirectory(manual)
 endif()
 
+find_program(FPMATH_PYTEST NAMES pytest-3 pytest)
+fpmath_optional_part(FPMATH_PYTEST "tests of JSON reports" "python3-pytest")
+if(FPMATH_PYTEST AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(python)
+endif()
+
 option(FPMATH_FUZZ "Provide the fuzz_parsers target, which needs Clang and a sanitizer" OFF)
 if(FPMATH_FUZZ)
   add_subdirectory(fuzz)
