@@ -17,14 +17,28 @@ function(fpmath_install_component component)
           DESTINATION "${package_folder}")
 endfunction()
 
+# fpmath_install_headers(FOLDER path...) installs each FOLDER/PATH.h. The lists hold the headers that
+# the manual shows, and then those that they include.
+function(fpmath_install_headers folder)
+  foreach(path IN LISTS ARGN)
+    cmake_path(GET path PARENT_PATH below)
+    install(FILES "${folder}/${path}.h" DESTINATION "${headers}/${folder}/${below}")
+  endforeach()
+endfunction()
+
 fpmath_install_component(math math stencil)
-install(DIRECTORY math DESTINATION "${headers}" FILES_MATCHING PATTERN *.h
-        PATTERN __pycache__ EXCLUDE)
+fpmath_install_headers(math
+  exact_sum expf expf_core fixed128_sum sum_mpi stencil/simulation
+  expf_binary32 expf_binary64 expf_constants sum_terms stencil/layers stencil/plane stencil/problem
+  fp/bits fp/environment fp/format fp/host_device fp/mode)
 
 if(TARGET fpmath_testing)
   # The libraries after the first two are there only because those link them.
   fpmath_install_component(testing testing llvm_libc_compat subject verdict inputs oracle support)
-  install(DIRECTORY utils/testing DESTINATION "${headers}/utils" FILES_MATCHING PATTERN *.h)
+  fpmath_install_headers(utils/testing
+    matchers llvm_libc
+    checks file_match fp_test libc_bits modes mpfr_match numbers
+    llvm_libc/aliases llvm_libc/bfloat16 llvm_libc/chosen_library llvm_libc/support llvm_libc/types)
   install(FILES "${FPMATH_INCLUDE_DIR}/fpmath/testing_operations.h" DESTINATION "${headers}")
   install(DIRECTORY "${FPMATH_INCLUDE_DIR}/fpmath/llvm-libc-compat" DESTINATION "${headers}")
   target_include_directories(fpmath_llvm_libc_compat

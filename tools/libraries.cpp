@@ -60,14 +60,15 @@ std::unique_ptr<Library> open_library_here(const std::string& spec, const Librar
 std::unique_ptr<Library> open_library(const std::string& spec, const LibraryOptions& options,
                                       const std::string& python) {
   if (auto program = open_program(spec, options, python))
-    return judged_on_device(std::move(program));
+    return guarded_library(std::move(program), route_through_shared_memory);
   const std::string base = LibraryName(spec).base;
   const bool on_gpu = std::ranges::any_of(
       all_gpu_platforms, [&](GpuPlatform platform) { return base == name(platform); });
   if (on_gpu) return open_library_here(spec, options);
   auto contained = open_contained(spec, options);
   if (!spec.ends_with(".cu") && !spec.ends_with(".hip")) return contained;
-  return guarded_library(std::move(contained), [=] { return open_library_here(spec, options); });
+  return guarded_library(std::move(contained),
+                         route_through([=] { return open_library_here(spec, options); }));
 }
 
 }  // namespace fpmath

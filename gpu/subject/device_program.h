@@ -1,11 +1,11 @@
 #pragma once
 
-#include "fpmath/utils/subject/library.h"
+#include "fpmath/gpu/subject/guarded_library.h"
 
 namespace fpmath {
 
-/// `program` comes from `open_program`. Where it offers to leave a sweep's results in this
-/// process's CUDA memory, they are judged there.
-[[nodiscard]] std::unique_ptr<Library> judged_on_device(std::unique_ptr<Library> program);
+/// For a subject of `open_program` that offers to leave a sweep's results in this process's CUDA
+/// memory.
+[[nodiscard]] std::optional<DeviceRoute> route_through_shared_memory(const Subject& subject);
 
 }  // namespace fpmath

@@ -7,6 +7,7 @@
 #include "fpmath/gpu/audit/device_sweeper.h"
 #include "fpmath/gpu/subject/device_kernel.h"
 #include "fpmath/gpu/subject/kernel_reproducer.h"
+#include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/subject/worker/heartbeat.h"
 #include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
@@ -15,14 +16,27 @@
 namespace fpmath {
 namespace {
 
-class GpuSubject final : public Subject,
-                         public SelfJudging,
-                         public JudgesClusters,
-                         public DeviceFunction {
+/// The flush mode is a compiler's option, and is for binary32 alone.
+Abilities gpu_abilities(bool can_flush) {
+  return {
+      .batch_size = Piece::max_size,
+      .roundings = which_of(all_roundings, [](Rounding mode) { return mode == Rounding::nearest; }),
+      .denormals = which_of(all_denormals,
+                            [&](Denormals mode) {
+                              return mode == Denormals::ieee ||
+                                     (can_flush && flushes_results(mode));
+                            }),
+      .ftz_implies_daz = true};
+}
+
+class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunction {
  public:
   GpuSubject(GpuPlatform platform, const Operation& operation, SubjectInfo info,
              std::optional<KernelSource> source, const std::string& image)
-      : Subject(operation, std::move(info)), platform_(platform), source_(std::move(source)) {
+      : Subject(operation, std::move(info),
+                gpu_abilities(source && operation.format == FormatId::binary32)),
+        platform_(platform),
+        source_(std::move(source)) {
     kernels_[0] = on_gpu<std::unique_ptr<DeviceKernel>>(platform, [&](auto p) {
       return source_ ? load_kernel<p()>(image) : own_expf_kernel<p()>();
     });
@@ -46,16 +60,8 @@ class GpuSubject final : public Subject,
   [[nodiscard]] GpuPlatform platform() const override { return platform_; }
   [[nodiscard]] const std::optional<KernelSource>& source() const override { return source_; }
 
-  [[nodiscard]] std::size_t batch_size() const override { return Piece::max_size; }
-  [[nodiscard]] bool supports(Rounding mode) const override { return mode == Rounding::nearest; }
-  /// The flush mode is a compiler's option, and is for binary32 alone.
-  [[nodiscard]] bool supports(Denormals mode) const override {
-    return mode == Denormals::ieee ||
-           (flushes_results(mode) && source_ && operation().format == FormatId::binary32);
-  }
-  [[nodiscard]] Denormals effect_of(Denormals mode) const override {
-    return mode == Denormals::ieee ? mode : Denormals::ftz_daz;
-  }
+  [[nodiscard]] const DeviceAuditor* device_auditor() const override { return this; }
+  [[nodiscard]] bool judges_clusters() const override { return true; }
 
   [[nodiscard]] std::unique_ptr<Sweeper> sweeper(const Trial& trial, const EnclosureTable& table,
                                                  int threads,

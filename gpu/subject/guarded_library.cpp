@@ -2,135 +2,173 @@
 
 #include <mutex>
 
-#include "fpmath/utils/audit/search/cluster.h"
-#include "fpmath/utils/audit/sweep/sweep.h"
+#include "fpmath/utils/audit/device_auditor.h"
+#include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
 namespace {
 
-using OpenHere = std::function<std::unique_ptr<Library>()>;
-
-/// So many results come back sooner than this process could start to use the device.
-constexpr std::size_t most_judged_on_host = 1 << 26;
-
-class GuardedSweeper final : public Sweeper {
+class GuardedSubject final : public Subject, public DeviceAuditor {
  public:
-  GuardedSweeper(const OpenHere& open_here, const Trial& trial, const EnclosureTable& table,
-                 int threads, std::size_t queue_size)
-      : open_here_(open_here),
-        trial_(trial),
-        table_(table),
-        threads_(threads),
-        queue_size_(queue_size) {}
+  GuardedSubject(std::unique_ptr<Subject> safe, DeviceRoute route)
+      : Subject(safe->operation(), safe->info(), safe->abilities()),
+        safe_(std::move(safe)),
+        route_(std::move(route)) {}
 
-  std::vector<Tally> sweep(std::span<const Piece> pieces) override {
-    std::size_t inputs = 0;
-    for (const Piece& piece : pieces) inputs += piece.count;
-    try {
-      if (!faulted_ && inputs > most_judged_on_host) return on_device().sweep(pieces);
-    } catch (const Error&) {
-      faulted_ = true;
-    }
-    return host_sweeper(trial_, &table_)->sweep(pieces);
-  }
-
- private:
-  Sweeper& on_device() {
-    if (!on_device_) {
-      here_ = open_here_()->subject(trial_.operation());
-      on_device_ =
-          dynamic_cast<const SelfJudging&>(*here_).sweeper(trial_, table_, threads_, queue_size_);
-    }
-    return *on_device_;
-  }
-
-  const OpenHere& open_here_;
-  const Trial& trial_;
-  const EnclosureTable& table_;
-  int threads_;
-  std::size_t queue_size_;
-  std::unique_ptr<Subject> here_;
-  std::unique_ptr<Sweeper> on_device_;
-  bool faulted_ = false;
-};
-
-class GuardedSubject final : public Subject, public SelfJudging, public JudgesClusters {
- public:
-  GuardedSubject(std::unique_ptr<Subject> contained, OpenHere open_here)
-      : Subject(contained->operation(), contained->info()),
-        contained_(std::move(contained)),
-        open_here_(std::move(open_here)) {}
-
-  void call(const Batch& batch, Mode mode) const override { contained_->call(batch, mode); }
+  void call(const Batch& batch, Mode mode) const override { safe_->call(batch, mode); }
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
-    return contained_->reproducer(repeat);
+    return safe_->reproducer(repeat);
   }
   [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override {
-    return contained_->time(batch, mode, timing);
+    return safe_->time(batch, mode, timing);
   }
-  [[nodiscard]] std::size_t batch_size() const override { return contained_->batch_size(); }
-  [[nodiscard]] bool supports(Rounding mode) const override { return contained_->supports(mode); }
-  [[nodiscard]] bool supports(Denormals mode) const override { return contained_->supports(mode); }
-  [[nodiscard]] Denormals effect_of(Denormals mode) const override {
-    return contained_->effect_of(mode);
+  [[nodiscard]] SideEffect remark() const override {
+    report_fault();
+    if (why_on_host_.empty()) return safe_->remark();
+    return {{}, "results were judged on the host: " + why_on_host_};
   }
+
+  [[nodiscard]] const DeviceAuditor* device_auditor() const override { return this; }
+  [[nodiscard]] bool judges_clusters() const override { return route_.judges_clusters; }
 
   [[nodiscard]] std::unique_ptr<Sweeper> sweeper(const Trial& trial, const EnclosureTable& table,
                                                  int threads,
                                                  std::size_t queue_size) const override {
-    return std::make_unique<GuardedSweeper>(open_here_, trial, table, threads, queue_size);
+    return std::make_unique<GuardedSweeper>(*this, trial, table, [=, this, &trial, &table] {
+      return device().sweeper(trial, table, threads, queue_size);
+    });
   }
 
-  /// The first clusters, and all after a fault, are left to the host, which calls the worker.
   [[nodiscard]] std::optional<ClusterVerdicts> judge_cluster(const Cluster& cluster,
                                                              const Input& others, Mode mode,
                                                              const Limit& limit) const override {
-    const std::scoped_lock lock(mutex_);
-    cluster_inputs_ += cluster.size;
-    if (faulted_ || cluster_inputs_ <= most_judged_on_host / 8) return std::nullopt;
-    try {
-      if (!here_) here_ = open_here_()->subject(operation());
-      return dynamic_cast<const JudgesClusters&>(*here_).judge_cluster(cluster, others, mode,
-                                                                       limit);
-    } catch (const Error&) {
-      faulted_ = true;
+    // A search turns to the device after an eighth as many results as a sweep.
+    if (!judges_clusters() || 8 * (cluster_inputs_ += cluster.size) <= route_.most_judged_on_host)
       return std::nullopt;
-    }
+    std::optional<ClusterVerdicts> verdicts;
+    try_device([&] { (void)device(); },
+               [&] { verdicts = device().judge_cluster(cluster, others, mode, limit); }, others,
+               mode);
+    return verdicts;
   }
 
  private:
-  std::unique_ptr<Subject> contained_;
-  OpenHere open_here_;
+  class GuardedSweeper final : public Sweeper {
+   public:
+    using Start = std::function<std::unique_ptr<Sweeper>()>;
+
+    GuardedSweeper(const GuardedSubject& subject, const Trial& trial, const EnclosureTable& table,
+                   Start start)
+        : subject_(subject), trial_(trial), table_(table), start_(std::move(start)) {}
+
+    std::vector<Tally> sweep(std::span<const Piece> pieces) override {
+      std::size_t inputs = 0;
+      for (const Piece& piece : pieces) inputs += piece.count;
+      std::vector<Tally> tallies;
+      if (inputs > subject_.route_.most_judged_on_host) {
+        subject_.try_device(
+            [&] {
+              if (!on_device_) on_device_ = start_();
+            },
+            [&] { tallies = on_device_->sweep(pieces); }, {pieces.front().first},
+            trial_.modes.front());
+      }
+      if (!tallies.empty()) return tallies;
+      if (!on_host_) on_host_ = host_sweeper(trial_, &table_);
+      tallies = on_host_->sweep(pieces);
+      subject_.report_fault();
+      return tallies;
+    }
+
+   private:
+    const GuardedSubject& subject_;
+    const Trial& trial_;
+    const EnclosureTable& table_;
+    Start start_;
+    std::unique_ptr<Sweeper> on_device_;
+    std::unique_ptr<Sweeper> on_host_;
+  };
+
+  [[nodiscard]] const DeviceAuditor& device() const {
+    if (!device_) device_ = route_.open();
+    return *device_;
+  }
+
+  /// Runs `set_up` and then `work`, whose calls are near `input`. After any failure it runs nothing
+  /// more, since a fault spoils a process's use of the device for good.
+  void try_device(const std::function<void()>& set_up, const std::function<void()>& work,
+                  const Input& input, Mode mode) const {
+    const std::scoped_lock lock(mutex_);
+    if (!why_on_host_.empty()) return;
+    bool is_set_up = false;
+    try {
+      set_up();
+      is_set_up = true;
+      work();
+    } catch (const WorkerFailure& refusal) {
+      // Another program could not put its results in this process's memory.
+      why_on_host_ = refusal.what();
+    } catch (const Error& error) {
+      why_on_host_ = error.what();
+      if (!is_set_up) return;
+      fault_.emplace(fmt::format("faulted on the device ({}) in a long run of calls, but not when "
+                                 "they were repeated",
+                                 error.what()),
+                     input, mode);
+    }
+  }
+
+  void report_fault() const {
+    const std::scoped_lock lock(mutex_);
+    if (fault_) throw SubjectFailure(*fault_);
+  }
+
+  std::unique_ptr<Subject> safe_;
+  DeviceRoute route_;
+  mutable std::atomic<std::size_t> cluster_inputs_ = 0;
   mutable std::mutex mutex_;
-  mutable std::unique_ptr<Subject> here_;
-  mutable std::size_t cluster_inputs_ = 0;
-  mutable bool faulted_ = false;
+  mutable std::shared_ptr<const DeviceAuditor> device_;
+  mutable std::string why_on_host_;
+  mutable std::optional<SubjectFailure> fault_;
 };
 
 class GuardedLibrary final : public Library {
  public:
-  GuardedLibrary(std::unique_ptr<Library> contained, OpenHere open_here)
-      : contained_(std::move(contained)), open_here_(std::move(open_here)) {}
+  GuardedLibrary(std::unique_ptr<Library> safe, FindRoute find_route)
+      : safe_(std::move(safe)), find_route_(std::move(find_route)) {}
 
-  [[nodiscard]] bool is_compiled() const override { return contained_->is_compiled(); }
+  [[nodiscard]] bool is_compiled() const override { return safe_->is_compiled(); }
   [[nodiscard]] bool has(const Operation& operation) const override {
-    return contained_->has(operation);
+    return safe_->has(operation);
   }
-  [[nodiscard]] std::vector<Export> exports() const override { return contained_->exports(); }
+  [[nodiscard]] std::vector<Export> exports() const override { return safe_->exports(); }
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
-    return std::make_unique<GuardedSubject>(contained_->subject(operation), open_here_);
+    std::unique_ptr<Subject> safe = safe_->subject(operation);
+    std::optional<DeviceRoute> route = find_route_(*safe);
+    if (!route) return safe;
+    return std::make_unique<GuardedSubject>(std::move(safe), std::move(*route));
   }
 
  private:
-  std::unique_ptr<Library> contained_;
-  OpenHere open_here_;
+  std::unique_ptr<Library> safe_;
+  FindRoute find_route_;
 };
 
 }  // namespace
 
-std::unique_ptr<Library> guarded_library(std::unique_ptr<Library> contained, OpenHere open_here) {
-  return std::make_unique<GuardedLibrary>(std::move(contained), std::move(open_here));
+std::unique_ptr<Library> guarded_library(std::unique_ptr<Library> safe, FindRoute find_route) {
+  return std::make_unique<GuardedLibrary>(std::move(safe), std::move(find_route));
+}
+
+FindRoute route_through(std::function<std::unique_ptr<Library>()> open_here) {
+  return [open_here = std::move(open_here)](const Subject& safe) {
+    const auto open = [open_here, &safe] {
+      const std::shared_ptr<const Subject> here = open_here()->subject(safe.operation());
+      return std::shared_ptr<const DeviceAuditor>(here, here->device_auditor());
+    };
+    return DeviceRoute{.most_judged_on_host = 1 << 26, .judges_clusters = true, .open = open};
+  };
 }
 
 }  // namespace fpmath

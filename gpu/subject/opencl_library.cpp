@@ -25,7 +25,7 @@ namespace {
 constexpr cl_device_info half_fp_config = 0x1033;
 
 /// The device's abilities in a format: none if it lacks the format.
-cl_device_fp_config abilities(const OpenClDevice& device, FormatId format) {
+cl_device_fp_config arithmetic_of(const OpenClDevice& device, FormatId format) {
   if (format == FormatId::binary32)
     return device.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);
   if (opencl_type(format).empty()) return 0;
@@ -66,11 +66,26 @@ std::string opencl_source(const Operation& operation, const std::string& symbol)
              results.size() > 1 ? "  second[i] = result1;\n" : "");
 }
 
+Abilities opencl_abilities(const OpenClDevice& device, FormatId format) {
+  const bool has_subnormals = (arithmetic_of(device, format) & CL_FP_DENORM) != 0;
+  return {
+      .batch_size = 1 << 20,
+      .roundings = which_of(all_roundings, [](Rounding mode) { return mode == Rounding::nearest; }),
+      .denormals = which_of(all_denormals,
+                            [&](Denormals mode) {
+                              return mode == Denormals::ieee ? has_subnormals
+                                                             : flushes_results(mode);
+                            }),
+      .ftz_implies_daz = true};
+}
+
 class OpenClSubject final : public Subject {
  public:
   OpenClSubject(const Operation& operation, SubjectInfo info,
                 std::shared_ptr<const OpenClQueue> queue, std::string flags)
-      : Subject(operation, std::move(info)), queue_(std::move(queue)), flags_(std::move(flags)) {}
+      : Subject(operation, std::move(info), opencl_abilities(queue->device(), operation.format)),
+        queue_(std::move(queue)),
+        flags_(std::move(flags)) {}
 
   void call(const Batch& batch, Mode mode) const override {
     const std::vector<Type>& arguments = operation().signature.arguments();
@@ -116,16 +131,6 @@ class OpenClSubject final : public Subject {
                operation().result_index(), operation().result_text(repeat.correct));
   }
 
-  [[nodiscard]] std::size_t batch_size() const override { return 1 << 20; }
-  [[nodiscard]] bool supports(Rounding mode) const override { return mode == Rounding::nearest; }
-  [[nodiscard]] bool supports(Denormals mode) const override {
-    if (mode != Denormals::ieee) return flushes_results(mode);
-    return (abilities(queue_->device(), operation().format) & CL_FP_DENORM) != 0;
-  }
-  [[nodiscard]] Denormals effect_of(Denormals mode) const override {
-    return mode == Denormals::ieee ? mode : Denormals::ftz_daz;
-  }
-
   /// Built on first use.
   const OpenClKernel& built(bool flush) const {
     OpenClKernel& code = kernels_[flush ? 1 : 0];
@@ -169,13 +174,14 @@ class OpenClLibrary final : public Library {
   [[nodiscard]] bool is_compiled() const override { return true; }
 
   [[nodiscard]] bool has(const Operation& operation) const override {
-    return abilities(queue_->device(), operation.format) != 0 && has_device_signature(operation) &&
-           !opencl_type(operation.result_type()).empty() && !symbol_for(operation).empty();
+    return arithmetic_of(queue_->device(), operation.format) != 0 &&
+           has_device_signature(operation) && !opencl_type(operation.result_type()).empty() &&
+           !symbol_for(operation).empty();
   }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
     const OpenClDevice& device = queue_->device();
-    if (abilities(device, operation.format) == 0)
+    if (arithmetic_of(device, operation.format) == 0)
       throw Error("{} lacks the {} format of {}", device.name, name(operation.format),
                   operation.name());
     if (!has(operation)) throw Error("{} on {} has no {}", spec_, device.name, operation.name());

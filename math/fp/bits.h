@@ -25,7 +25,6 @@ class FPBits {
 
   static constexpr Bits sign_mask = layout_of(Traits::id).sign_mask();
   static constexpr Bits fraction_mask = (Bits{1} << Traits::fraction_width) - 1;
-  static constexpr Bits exponent_mask = (sign_mask - 1) ^ fraction_mask;
   static constexpr Bits quiet_mask = Bits{1} << (Traits::fraction_width - 1);
   /// The magnitude after the largest finite one: infinity, or the NaN of a format without.
   static constexpr Bits beyond_finite = layout_of(Traits::id).infinity();

@@ -170,7 +170,7 @@ constexpr decltype(auto) visit_any_format(FormatId id, Visitor&& visitor) {
   __builtin_unreachable();
 }
 
-/// The same for a visitor that takes only the formats of `Least` to `Most` bits. Throws
+/// `visit_any_format` for a visitor that takes only the formats of `Least` to `Most` bits. Throws
 /// `std::invalid_argument` for another.
 template <int Least, int Most, typename Visitor>
 constexpr decltype(auto) visit_format_of_width(FormatId id, Visitor&& visitor) {
@@ -180,46 +180,6 @@ constexpr decltype(auto) visit_format_of_width(FormatId id, Visitor&& visitor) {
     } else {
       throw std::invalid_argument("the format is too wide or too narrow for this use");
     }
-  });
-}
-
-/// For binary16, bfloat16 and binary32.
-template <typename Visitor>
-constexpr decltype(auto) visit_narrow_format(FormatId id, Visitor&& visitor) {
-  return visit_format_of_width<16, 32>(id, visitor);
-}
-
-/// For those and binary64.
-template <typename Visitor>
-constexpr decltype(auto) visit_format(FormatId id, Visitor&& visitor) {
-  return visit_format_of_width<16, 64>(id, visitor);
-}
-
-/// A `FormatLayout` in 64-bit words, for the formats of `visit_format`.
-struct FormatInfo {
-  int width;
-  int precision;
-  int emin;
-  int emax;
-
-  [[nodiscard]] constexpr int fraction_width() const { return precision - 1; }
-  [[nodiscard]] constexpr std::uint64_t sign_mask() const {
-    return std::uint64_t{1} << (width - 1);
-  }
-  [[nodiscard]] constexpr std::uint64_t min_normal() const {
-    return std::uint64_t{1} << fraction_width();
-  }
-  [[nodiscard]] constexpr std::uint64_t infinity() const { return sign_mask() - min_normal(); }
-  [[nodiscard]] constexpr std::uint64_t last_encoding() const { return 2 * sign_mask() - 1; }
-  [[nodiscard]] constexpr std::uint32_t binade(std::uint64_t bits) const {
-    return static_cast<std::uint32_t>(bits >> fraction_width());
-  }
-};
-
-[[nodiscard]] constexpr FormatInfo format_info(FormatId id) {
-  return visit_format(id, []<Format F>(F) {
-    using Traits = FormatTraits<F>;
-    return FormatInfo{Traits::width, Traits::precision, Traits::emin, Traits::emax};
   });
 }
 

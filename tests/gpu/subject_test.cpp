@@ -4,6 +4,7 @@
 #include "fpmath/gpu/subject/kernel_compiler.h"
 #include "fpmath/tests/utils/audit/subjects.h"
 #include "fpmath/tools/libraries.h"
+#include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/support/process.h"
 
@@ -119,9 +120,8 @@ TEST_P(DeviceSubjects, AreJudgedOnTheDeviceAsOnTheHost) {
     const std::vector<Tally> host = host_sweeper(trial, &table)->sweep(apart);
     // The small queue overflows.
     for (const std::size_t queue_size : {1 << 22, 1 << 12}) {
-      const auto device = dynamic_cast<const SelfJudging&>(*subject)
-                              .sweeper(trial, table, 4, queue_size)
-                              ->sweep(apart);
+      const auto device =
+          subject->device_auditor()->sweeper(trial, table, 4, queue_size)->sweep(apart);
       ASSERT_EQ(device.size(), host.size());
       for (std::size_t i = 0; i < host.size(); ++i) {
         expect_same_verdicts(device[i], host[i],

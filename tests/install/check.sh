@@ -68,6 +68,18 @@ check_pkg_config() {
   ./a.out
 }
 
+# Every installed header compiles with nothing from the checkout.
+check_headers() {
+  install_and_move
+  local shown=(math/{exact_sum,expf,expf_core,fixed128_sum,sum_mpi,stencil/simulation}.h)
+  (cd prefix/include/fpmath && ls "${shown[@]}" utils/testing/matchers.h)
+  find prefix/include/fpmath/{math,utils} -name '*.h' -printf '#include "%p"\n' | sort >all.cpp
+  local mpi
+  if mpi=$(pkg-config --cflags mpi-c); then mpi+=" -DOMPI_SKIP_MPICXX"; else sed -i /sum_mpi/d all.cpp; fi
+  read -ra flags <<<"${CXXFLAGS-} $mpi"
+  "$CXX" -std=gnu++20 -fsyntax-only -Iprefix/include "${flags[@]}" all.cpp
+}
+
 # Only configures, since building would repeat the whole build. The project's targets have names
 # that fpmath uses when it is the top project.
 check_subproject() {

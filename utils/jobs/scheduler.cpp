@@ -4,67 +4,25 @@
 #include <atomic>
 #include <mutex>
 #include <numeric>
-#include <sstream>
 
 #include "fpmath/utils/support/interrupt.h"
+#include "fpmath/utils/support/packing.h"
 #include "fpmath/utils/support/parallel.h"
 
 namespace fpmath::inline jobs {
-namespace {
-
-// The ranks run one program, so values travel as their bytes.
-template <typename T>
-void put(std::string& bytes, const T& value) {
-  static_assert(std::is_trivially_copyable_v<T>);
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-template <typename T>
-T take(std::string_view& bytes) {
-  T value;
-  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
-  bytes.remove_prefix(sizeof value);
-  return value;
-}
-
-void put_items(std::string& bytes, std::size_t job, const std::vector<Words>& items) {
-  for (const Words& item : items) {
-    put(bytes, job);
-    put(bytes, item.size());
-    bytes.append(reinterpret_cast<const char*>(item.data()), std::span(item).size_bytes());
-  }
-}
-
-/// Adds all the items in `bytes` to their jobs' results, and returns the last job.
-std::size_t take_items(std::string_view bytes, std::vector<std::vector<Words>>& results) {
-  std::size_t job = 0;
-  while (!bytes.empty()) {
-    job = take<std::size_t>(bytes);
-    for (std::uint64_t& word : results[job].emplace_back(take<std::size_t>(bytes))) {
-      word = take<std::uint64_t>(bytes);
-    }
-  }
-  return job;
-}
-
-}  // namespace
 
 bool Scheduler::any(bool condition) const {
   return std::ranges::count(ranks().all_gather(condition ? "1" : "0"), "1") > 0;
 }
 
 std::vector<std::string> Scheduler::recorded(const std::string& start) const {
-  std::string lines;
+  std::vector<std::string> keys;
   if (workers_.journal != nullptr) {
     const std::string prefix = prefix_ + (observer_ != nullptr ? observer_->key() : "");
     for (const std::string& key : workers_.journal->keys(prefix + start))
-      lines += key.substr(prefix.size()) + '\n';
+      keys.push_back(key.substr(prefix.size()));
   }
-  if (workers_.ranks != nullptr) lines = workers_.ranks->all_gather(lines).front();
-  std::vector<std::string> keys;
-  std::istringstream stream(lines);
-  for (std::string key; std::getline(stream, key);) keys.push_back(key);
-  return keys;
+  return unpacked<std::vector<std::string>>(ranks().all_gather(packed(keys)).front());
 }
 
 void Scheduler::note(const SubjectFailure& failure) {
@@ -99,21 +57,20 @@ Scheduler::Results Scheduler::run_stored(const Jobs<Words>& jobs) {
   }
   std::erase_if(open, [&](std::size_t i) { return !results[i].empty(); });
 
-  // Rank 0 hands out the jobs. A question is whether its asker has stopped, and then the items of
-  // the job that it has finished. The answer is the next job, if there is one.
+  // Rank 0 hands out the jobs. A question is whether its asker has stopped, and then the number and
+  // the items of the job that it has finished, if any. The answer is the next job, if there is one.
   std::size_t handed_out = 0;
   std::size_t done = 0;
   const auto answer = [&](std::string_view question) {
-    if (take<bool>(question) || interrupted()) handed_out = open.size();
+    if (unpack<bool>(question) || interrupted()) handed_out = open.size();
     if (!question.empty()) {
-      const std::size_t job = take_items(question, results);
+      const auto job = unpack<std::size_t>(question);
+      results[job] = unpack<std::vector<Words>>(question);
       if (workers_.journal != nullptr)
         workers_.journal->record(prefix_ + jobs.key(job), results[job]);
       jobs.on_progress(static_cast<double>(++done) / static_cast<double>(open.size()));
     }
-    std::string next;
-    if (handed_out < open.size()) put(next, open[handed_out++]);
-    return next;
+    return handed_out < open.size() ? packed(open[handed_out++]) : "";
   };
   ranks().serve(answer, [&](const Ranks::Ask& ask) { work_through(jobs, ask); });
   if (ranks().size() > 1) share(results);
@@ -127,14 +84,12 @@ void Scheduler::work_through(const Jobs<Words>& jobs, const Ranks::Ask& ask) {
   const auto work = [&](std::size_t, int thread) {
     try {
       for (std::string finished;;) {
-        std::string question;
-        put(question, halted || interrupted());
-        const std::string reply = ask(question + std::exchange(finished, {}));
+        const std::string reply =
+            ask(packed(halted || interrupted()) + std::exchange(finished, {}));
         if (reply.empty()) return;
-        std::string_view rest = reply;
-        const auto job = take<std::size_t>(rest);
+        const auto job = unpacked<std::size_t>(reply);
         try {
-          put_items(finished, job, jobs.run(job, thread));
+          finished = packed(job, jobs.run(job, thread));
         } catch (const SubjectFailure& failure) {
           halted = true;
           const std::scoped_lock lock(mutex);
@@ -155,23 +110,14 @@ void Scheduler::work_through(const Jobs<Words>& jobs, const Ranks::Ask& ask) {
 
 /// Gives every rank the results, which rank 0 has, and the first failure of any.
 void Scheduler::share(Results& results) {
-  std::string all;
-  for (std::size_t job = 0; job < results.size(); ++job) put_items(all, job, results[job]);
-  all = ranks().all_gather(all).front();
-  if (ranks().rank() != 0) take_items(all, results);
-
-  std::string failure;
-  if (failure_) {
-    put(failure, failure_->input);
-    put(failure, failure_->mode);
-    failure += failure_->what();
-  }
-  for (const std::string& message : ranks().all_gather(failure)) {
+  results =
+      unpacked<Results>(ranks().all_gather(ranks().rank() == 0 ? packed(results) : "").front());
+  const std::string own =
+      failure_ ? packed(std::string(failure_->what()), failure_->input, failure_->mode) : "";
+  for (const std::string& message : ranks().all_gather(own)) {
     if (message.empty()) continue;
-    std::string_view rest = message;
-    const auto input = take<Input>(rest);
-    const auto mode = take<Mode>(rest);
-    note({std::string(rest), input, mode});
+    const auto [cause, input, mode] = unpacked<std::string, Input, Mode>(message);
+    note({cause, input, mode});
   }
 }
 

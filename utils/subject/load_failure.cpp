@@ -14,8 +14,6 @@ class FailedSubject final : public Subject {
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
     throw SubjectFailure(cause_, repeat.input, repeat.mode);
   }
-  [[nodiscard]] bool supports(Rounding) const override { return true; }
-  [[nodiscard]] bool supports(Denormals) const override { return true; }
 
  private:
   std::string cause_;

@@ -97,12 +97,11 @@ class RepeatFinder {
 
 class LocalPieceCaller final : public PieceCaller {
  public:
-  LocalPieceCaller(const Subject& subject, std::span<const Mode> modes, WantedSignals signals)
+  LocalPieceCaller(const Subject& subject, std::span<const Mode> modes)
       : subject_(subject),
         modes_(modes.begin(), modes.end()),
         room_(room_for(subject.operation().signature, capacity(), modes.size())),
-        batches_(lay_out(subject.operation().signature, room_, capacity(), modes.size(), signals)) {
-  }
+        batches_(lay_out(subject.operation().signature, room_, capacity(), modes.size())) {}
 
   [[nodiscard]] std::uint32_t capacity() const override { return subject_.batch_size(); }
 
@@ -184,9 +183,8 @@ void call_on_piece(const Subject& subject, Piece piece, std::span<const Mode> mo
   }
 }
 
-std::unique_ptr<PieceCaller> Subject::piece_caller(std::span<const Mode> modes,
-                                                   WantedSignals signals) const {
-  return std::make_unique<LocalPieceCaller>(*this, modes, signals);
+std::unique_ptr<PieceCaller> Subject::piece_caller(std::span<const Mode> modes) const {
+  return std::make_unique<LocalPieceCaller>(*this, modes);
 }
 
 }  // namespace fpmath::inline subject

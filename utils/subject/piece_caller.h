@@ -16,6 +16,9 @@ namespace fpmath::inline subject {
 /// first is stored, so most of a sweep never leaves the cache of the processor that computed it.
 using Repeats = std::vector<Piece>;
 
+/// The run and the flags of a column of signals, if one is wanted. Its entries mean nothing.
+using WantedSignals = std::optional<SignalColumn>;
+
 /// One thread's means of calling a subject that has one argument of at most 32 bits.
 class PieceCaller {
  public:
@@ -26,10 +29,10 @@ class PieceCaller {
 
   /// The most inputs that `call` takes.
   [[nodiscard]] virtual std::uint32_t capacity() const = 0;
-  /// A batch for each mode, whose results and signals hold until the next call; its arguments mean
+  /// A batch for each mode, whose results hold until the next call; its arguments mean
   /// nothing. The columns are aligned to 64 bytes, and have room after them. Throws
   /// `SubjectFailure`. If `repeats` is given, and empty, it may be filled; then only the
-  /// operation's own result is there, and no signals.
+  /// operation's own result is there.
   [[nodiscard]] virtual std::span<const Batch> call(Piece piece, Repeats* repeats = nullptr) = 0;
 };
 

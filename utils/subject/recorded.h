@@ -6,6 +6,7 @@
 
 namespace fpmath::inline subject {
 
+/// It supports every mode: the user says which the calls were made in.
 class RecordedSubject final : public Subject {
  public:
   RecordedSubject(const Operation& operation, SubjectInfo info,
@@ -15,9 +16,6 @@ class RecordedSubject final : public Subject {
   /// Throws `Error` for an input that was not recorded.
   void call(const Batch& batch, Mode mode) const override;
   [[nodiscard]] std::string reproducer(const Repeat&) const override { return ""; }
-  /// The user says which mode the calls were made in.
-  [[nodiscard]] bool supports(Rounding) const override { return true; }
-  [[nodiscard]] bool supports(Denormals) const override { return true; }
 
   [[nodiscard]] const Recording& recording() const { return *recording_; }
 

@@ -1,6 +1,9 @@
 // A subject is one implementation of one operation: the thing under test.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +19,10 @@
 #include "fpmath/utils/subject/batch.h"
 #include "fpmath/utils/subject/identity.h"
 #include "fpmath/utils/subject/observation.h"
+
+namespace fpmath::inline audit {
+class DeviceAuditor;
+}
 
 namespace fpmath::inline subject {
 
@@ -79,19 +86,40 @@ enum class TimingKind {
   throughput,
   /// Calls that each wait for the one before; only `on_cpu`.
   latency,
-  /// The same with a call of an empty function for each input.
+  /// Calls of an empty function that each wait for the one before.
   empty_latency,
 };
 
-/// The run and the flags of a column of signals, if one is wanted. Its entries mean nothing.
-using WantedSignals = std::optional<SignalColumn>;
+/// The plain facts of a subject.
+struct Abilities {
+  /// The inputs that one call of the function takes, side by side.
+  std::size_t lanes = 1;
+  /// The batch length at which the cost of a call itself no longer matters.
+  std::size_t batch_size = 8192;
+  /// Whether it is a function that a thread calls, rather than a device or another program.
+  bool on_cpu = false;
+  /// Whether it supports each of `all_roundings`, and each of `all_denormals`.
+  std::array<bool, all_roundings.size()> roundings{true, true, true, true};
+  std::array<bool, all_denormals.size()> denormals{true, true, true, true};
+  /// Whether its flush mode also treats subnormal operands as zero, as a GPU's does.
+  bool ftz_implies_daz = false;
+};
+
+/// For `Abilities`: whether each of `modes` is supported.
+template <typename Kind, std::size_t Count, typename Predicate>
+[[nodiscard]] std::array<bool, Count> which_of(const std::array<Kind, Count>& modes,
+                                               Predicate is_supported) {
+  std::array<bool, Count> supported{};
+  std::ranges::transform(modes, supported.begin(), is_supported);
+  return supported;
+}
 
 class PieceCaller;
 
 class Subject {
  public:
-  Subject(Operation operation, SubjectInfo info)
-      : operation_(std::move(operation)), info_(std::move(info)) {}
+  Subject(Operation operation, SubjectInfo info, const Abilities& abilities = {})
+      : operation_(std::move(operation)), info_(std::move(info)), abilities_(abilities) {}
   virtual ~Subject() = default;
   Subject(const Subject&) = delete;
   Subject& operator=(const Subject&) = delete;
@@ -100,12 +128,31 @@ class Subject {
   [[nodiscard]] const SubjectInfo& info() const { return info_; }
   void set_arguments(std::vector<std::string> arguments) { info_.arguments = std::move(arguments); }
 
+  [[nodiscard]] const Abilities& abilities() const { return abilities_; }
+  [[nodiscard]] std::size_t lanes() const { return abilities_.lanes; }
+  [[nodiscard]] std::size_t batch_size() const { return abilities_.batch_size; }
+  [[nodiscard]] bool on_cpu() const { return abilities_.on_cpu; }
+  /// Whether its calls have flags and errno, so that `call` fills `Batch::signals`.
+  [[nodiscard]] bool has_signals() const { return on_cpu(); }
+  [[nodiscard]] bool supports(Rounding mode) const {
+    return abilities_.roundings[static_cast<std::size_t>(mode)];
+  }
+  [[nodiscard]] bool supports(Denormals mode) const {
+    return abilities_.denormals[static_cast<std::size_t>(mode)];
+  }
+  /// What a supported mode really does.
+  [[nodiscard]] Denormals effect_of(Denormals mode) const {
+    return abilities_.ftz_implies_daz && mode != Denormals::ieee ? Denormals::ftz_daz : mode;
+  }
+  /// Throws `Error`, naming the mode, unless it is supported.
+  void require(Mode mode) const;
+
   /// Computes the batch in a supported mode, and leaves this thread's mode as it was. Several
   /// threads may call it at once. Throws `SubjectFailure`.
   virtual void call(const Batch& batch, Mode mode) const = 0;
   /// For a sweep in these modes. The subject outlives it.
-  [[nodiscard]] virtual std::unique_ptr<PieceCaller> piece_caller(std::span<const Mode> modes,
-                                                                  WantedSignals signals = {}) const;
+  [[nodiscard]] virtual std::unique_ptr<PieceCaller> piece_caller(
+      std::span<const Mode> modes) const;
   /// The encoding of the result for one input.
   [[nodiscard]] Encoding call_one(const Input& input, Mode mode) const;
   /// Each result that the input gives with no other input beside it, that of `call_one` first.
@@ -119,14 +166,8 @@ class Subject {
   /// build it.
   [[nodiscard]] virtual std::string reproducer(const Repeat& repeat) const = 0;
 
-  /// The inputs that one call of the function takes, side by side.
-  [[nodiscard]] virtual std::size_t lanes() const { return 1; }
-  /// Whether its calls have flags and errno, so that `call` fills `Batch::signals`.
-  [[nodiscard]] virtual bool has_signals() const { return false; }
-  /// Whether it is a function that a thread calls, rather than a device or another program.
-  [[nodiscard]] virtual bool on_cpu() const { return false; }
-  /// The bare calls, if they run in this process: no mode is set, and no exception is caught.
-  [[nodiscard]] virtual const BatchFunction* kernel() const { return nullptr; }
+  /// What judges its results on the device that computes them, or null. It lives as long as this.
+  [[nodiscard]] virtual const DeviceAuditor* device_auditor() const { return nullptr; }
 
   /// About the calls so far, while none is in hand. Throws `SubjectFailure` if the subject has
   /// crashed since, as in a thread of its own.
@@ -135,21 +176,21 @@ class Subject {
   /// The seconds that the batch takes where the subject runs, without the way there and back. Its
   /// results may not be filled in. Throws `SubjectFailure`.
   [[nodiscard]] virtual double time(const Batch& batch, Mode mode, TimingKind timing) const;
-  /// The same for all batches so far, if it is `on_cpu`.
-  [[nodiscard]] virtual std::chrono::nanoseconds time_in_calls() const { return {}; }
+  /// The time inside the function, in all batches so far, if it is `on_cpu`.
+  [[nodiscard]] std::chrono::nanoseconds time_in_calls() const {
+    return std::chrono::nanoseconds(nanoseconds_in_calls_);
+  }
 
-  /// The batch length at which the cost of a call itself no longer matters.
-  [[nodiscard]] virtual std::size_t batch_size() const { return 8192; }
-  [[nodiscard]] virtual bool supports(Rounding rounding) const = 0;
-  [[nodiscard]] virtual bool supports(Denormals denormals) const = 0;
-  /// What a supported mode really does. A GPU's flush mode treats operands as zero too.
-  [[nodiscard]] virtual Denormals effect_of(Denormals denormals) const { return denormals; }
-  /// Throws `Error`, naming the mode, unless it is supported.
-  void require(Mode mode) const;
+ protected:
+  void add_time_in_calls(std::chrono::nanoseconds time) const {
+    nanoseconds_in_calls_ += time.count();
+  }
 
  private:
   Operation operation_;
   SubjectInfo info_;
+  Abilities abilities_;
+  mutable std::atomic<std::int64_t> nanoseconds_in_calls_ = 0;
 };
 
 }  // namespace fpmath::inline subject

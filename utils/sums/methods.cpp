@@ -1,12 +1,12 @@
 #include "fpmath/utils/sums/methods.h"
 
 #include <atomic>
-#include <cstring>
 #include <numeric>
 #include <vector>
 
 #ifdef FPMATH_HAVE_MPI
 #include "fpmath/math/sum_mpi.h"
+#include "fpmath/utils/support/packing.h"
 #endif
 
 namespace fpmath::inline sums {
@@ -141,9 +141,8 @@ class Summation {
     });
     if (!has_peers()) return own;
     SumResult<F> all;
-    for (const std::string& bytes :
-         place_.ranks->all_gather({reinterpret_cast<const char*>(&own), sizeof own})) {
-      std::memcpy(&own, bytes.data(), sizeof own);
+    for (const std::string& bytes : place_.ranks->all_gather(packed(own))) {
+      own = unpacked<SumResult<F>>(bytes);
       all = {all.sum + own.sum, all.count + own.count};
     }
     return all;

@@ -24,12 +24,6 @@ inline Result as_is(const char* /*text*/, const Result& result) { return result;
 [[nodiscard]] Result compare(std::string_view text, const Numbers& expected, const Numbers& actual,
                              bool should_equal);
 
-[[nodiscard]] inline Result compare(std::string_view text, FPBits<double> expected,
-                                    FPBits<double> actual, bool should_equal) {
-  std::array values{expected.value(), actual.value()};
-  return compare(text, Numbers(&values.front()), Numbers(&values.back()), should_equal);
-}
-
 template <typename Expected, typename Actual>
 [[nodiscard]] Result equal(std::string_view text, Expected expected, Actual actual,
                            bool should_equal = true) {
@@ -81,15 +75,6 @@ using Check = std::function<Result()>;
 
 /// Clears the flags, runs `check`, and then requires `has_flags` too.
 [[nodiscard]] Result with_flags(int promised, Others others, int flags, const Check& check);
-
-// The same three where everything is promised.
-[[nodiscard]] inline Result has_flags(int flags) {
-  return has_flags(MATH_ERREXCEPT, Others::allowed, flags);
-}
-[[nodiscard]] inline Result take_errno(int expected) { return take_errno(MATH_ERRNO, expected); }
-[[nodiscard]] inline Result with_flags(int flags, const Check& check) {
-  return with_flags(MATH_ERREXCEPT, Others::allowed, flags, check);
-}
 
 [[nodiscard]] Result in_rounding(RoundingMode mode, const Check& check);
 

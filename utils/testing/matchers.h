@@ -16,10 +16,10 @@
     const auto fpmath_mode = FPMATH_CHECK(current_rounding)(); \
     return FPMATH_CHECK(NAME)(__VA_ARGS__, fpmath_mode);       \
   }
-#define FPMATH_EXPECT(result) EXPECT_PRED_FORMAT1(FPMATH_CHECK(as_is), result)
-#define FPMATH_ASSERT(result) ASSERT_PRED_FORMAT1(FPMATH_CHECK(as_is), result)
-#define FPMATH_EXPECT_THAT(NAME, ...) FPMATH_EXPECT(FPMATH_CHECK(NAME)(__VA_ARGS__))
-#define FPMATH_ASSERT_THAT(NAME, ...) FPMATH_ASSERT(FPMATH_CHECK(NAME)(__VA_ARGS__))
+#define FPMATH_EXPECT_THAT(NAME, ...) \
+  EXPECT_PRED_FORMAT1(FPMATH_CHECK(as_is), FPMATH_CHECK(NAME)(__VA_ARGS__))
+#define FPMATH_ASSERT_THAT(NAME, ...) \
+  ASSERT_PRED_FORMAT1(FPMATH_CHECK(as_is), FPMATH_CHECK(NAME)(__VA_ARGS__))
 #define FPMATH_AT_LEAST(flags) math_errhandling, FPMATH_CHECK(Others)::allowed, flags
 #define FPMATH_EXACTLY(flags) math_errhandling, FPMATH_CHECK(Others)::refused, flags
 

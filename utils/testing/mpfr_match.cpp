@@ -49,17 +49,6 @@ detail::Result detail::match_numbers(mpfr::Operation operation, const Numbers& a
   }
 }
 
-detail::Result detail::match(const Call& call, double tolerance, Rounding rounding) {
-  return visit_format(call.format, [&]<Format F>(F) {
-    const auto number = [](std::uint64_t bits) { return FPBits<F>::from_bits(bits).value(); };
-    std::array x{number(call.input[0]), number(call.input[1])};
-    F result = number(call.result);
-    Numbers arguments(&x.front());
-    if (call.arity == 2) arguments.add(x.back());
-    return match_numbers(call.operation, arguments, Numbers(&result), tolerance, rounding);
-  });
-}
-
 void detail::store_correct(mpfr::Operation operation, const Numbers& arguments,
                            const Numbers& results, Rounding rounding) {
   const OracleScope scope;

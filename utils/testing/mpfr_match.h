@@ -53,17 +53,6 @@ namespace detail {
 [[nodiscard]] Result match_numbers(mpfr::Operation operation, const Numbers& arguments,
                                    const Numbers& results, double tolerance, Rounding rounding);
 
-/// A call of one or two numbers of at most 64 bits and its result, as encodings.
-struct Call {
-  mpfr::Operation operation;
-  FormatId format;
-  int arity;
-  std::array<std::uint64_t, 2> input;
-  std::uint64_t result;
-};
-
-[[nodiscard]] Result match(const Call& call, double tolerance, Rounding rounding);
-
 /// A bare `{x, y}` has the type of the result.
 template <typename Out, typename In = mpfr::BinaryInput<Out>>
 [[nodiscard]] Result match(mpfr::Operation operation, In input, Out output, double tolerance,

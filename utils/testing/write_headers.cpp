@@ -26,22 +26,17 @@ void update(const std::filesystem::path& path, const std::string& text) {
 
 std::string operations_header() {
   std::string all;
-  std::array<std::string, max_arguments + 1> by_arity;
   for (const Function& function : all_functions()) {
     if (function.result_index != 0) continue;
     std::string name = function.name;
     name[0] = static_cast<char>(std::toupper(name[0]));
     const std::string entry = fmt::format(" X({})", name);
-    const Signature signature = Operation(&function, FormatId::binary64).signature;
-    if (all.find(entry) != std::string::npos) continue;
-    all += entry;
-    if (signature.is_plain()) by_arity[signature.arguments().size()] += entry;
+    if (all.find(entry) == std::string::npos) all += entry;
   }
   return fmt::format(
       "// Each function of the oracle, with a capital letter. The build writes this file.\n"
-      "#pragma once\n#define FPMATH_OPERATIONS(X){}\n#define FPMATH_UNARY_OPERATIONS(X){}\n"
-      "#define FPMATH_BINARY_OPERATIONS(X){}\n",
-      all, by_arity[1], by_arity[2]);
+      "#pragma once\n#define FPMATH_OPERATIONS(X){}\n",
+      all);
 }
 
 /// Such as "const float128*".

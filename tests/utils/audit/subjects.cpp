@@ -93,7 +93,7 @@ void expect_same_verdicts(Tally fast, const Tally& plain, const std::string& whe
 void expect_oracles_agree(const Operation& operation, const std::vector<Piece>& pieces,
                           const Limit& limit) {
   const EnclosureTable table(operation, binades_of(operation.format, pieces), 1);
-  const auto subject = visit_narrow_format(
+  const auto subject = visit_format_of_width<16, 32>(
       operation.format, [&]<Format F>(F) { return noisy_subject<F>(operation); });
   const Trial trial{*subject, every_mode(), limit};
   const auto certified = host_sweeper(trial, &table);

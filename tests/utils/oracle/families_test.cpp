@@ -88,7 +88,7 @@ TEST(QuickForms, RoundAsMpfrDoes) {
           ASSERT_TRUE(same || FPBits(expected).same_result(FPBits(quick))) << where << ' ' << quick;
           continue;
         }
-        visit_narrow_format(operation.result_type().format(), [&]<Format F>(F) {
+        visit_format_of_width<16, 32>(operation.result_type().format(), [&]<Format F>(F) {
           const Reference<F> fast = reference_of<F>(quick);
           const Reference<F> plain = reference_of<F>(exact);
           ASSERT_EQ(fast.negative, plain.negative) << where;

@@ -29,9 +29,10 @@ TEST(Formats, HaveTheirKnownLimits) {
 
 TEST(Formats, AVisitorOfSomeRefusesTheOthers) {
   const auto width = []<Format F>(F) { return FormatTraits<F>::width; };
-  EXPECT_EQ(visit_narrow_format(FormatId::bfloat16, width), 16);
-  EXPECT_THROW((void)visit_narrow_format(FormatId::binary64, width), std::invalid_argument);
-  EXPECT_THROW((void)visit_format(FormatId::x87, width), std::invalid_argument);
+  const auto narrow = [&](FormatId id) { return visit_format_of_width<16, 32>(id, width); };
+  EXPECT_EQ(narrow(FormatId::bfloat16), 16);
+  EXPECT_THROW((void)narrow(FormatId::binary64), std::invalid_argument);
+  EXPECT_THROW((void)narrow(FormatId::e4m3), std::invalid_argument);
 }
 
 TEST(Type, TextAndMemoryReadBack) {

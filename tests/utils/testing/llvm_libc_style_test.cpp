@@ -52,18 +52,8 @@ TEST_F(ChosenLibrary, LeavesFlagsAndErrno) {
 
 TEST_F(ChosenLibrary, TakesTwoDoubles) { EXPECT_FP_EQ(13.0, LIBC_NAMESPACE::hypot(5, 12)); }
 
-TEST_F(ChosenLibrary, IsCalledByName) {
-  const std::array<double, 2> sides{5, 12};
-  double length = 0;
-  fpmath::testing::call_chosen_library("hypot", &sides.front(), &sides.back(), &length);
-  EXPECT_MPFR_MATCH(mpfr::Operation::Hypot, {5.0, 12.0}, length, 0.5);
-  FPMATH_EXPECT(::testing::AssertionResult(length == 13));
-  const float large = 100;
-  float power = 0;
-  fpmath::testing::call_chosen_library("expf", &large, nullptr, &power);
-  EXPECT_FP_EQ(inf, power);
-  EXPECT_FP_EXCEPTION(FE_OVERFLOW);
-  EXPECT_ANY_THROW(fpmath::testing::call_chosen_library("expff", &large, nullptr, &power));
+TEST_F(ChosenLibrary, RefusesAnUnknownName) {
+  EXPECT_ANY_THROW(fpmath::testing::ChosenFunction("expff"));
 }
 
 TEST_F(ChosenLibrary, TakesOtherFormats) {

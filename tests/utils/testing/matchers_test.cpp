@@ -4,12 +4,9 @@
 #include <cmath>
 #include <complex>
 #include <random>
-#include <set>
 #include <string>
 
-#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/functions/operation.h"
-#include "fpmath/utils/support/text.h"
 #include "twins.h"
 
 namespace fpmath::testing {
@@ -294,38 +291,6 @@ TEST_F(Matchers, SayHowToRepeatAFailure) {
                     "  got 0x1.5bf0aap+1, correct is 0x1.5bf0a8p+1\n"
                     "  again: fpmath explain expf --lib glibc -- 0x1p+0",
                     Exp, 1.0F, e_above, 0.5);
-}
-
-TEST_F(Matchers, KeepTheFirstReleasesChecks) {
-  EXPECT_TRUE(detail::compare("", fpmath::FPBits(0.0), fpmath::FPBits(-0.0), false));
-  EXPECT_FALSE(detail::compare("", fpmath::FPBits(0.0), fpmath::FPBits(-0.0), true));
-  EXPECT_FALSE(detail::equal("", 1.0F, 1.0F, false));
-  EXPECT_TRUE(detail::has_flags(raising(FE_INVALID | FE_INEXACT, FE_INVALID)));
-  EXPECT_FALSE(detail::has_flags(raising(FE_INEXACT, FE_INVALID)));
-  EXPECT_FALSE(detail::with_flags(FE_INVALID, [] { return ::testing::AssertionSuccess(); }));
-  EXPECT_TRUE(detail::take_errno(with_errno(EDOM, EDOM)));
-  EXPECT_FALSE(detail::take_errno(EDOM));
-  // hypotf(3, 4) is 5.
-  detail::Call call{Hypot, FormatId::binary32, 2, {0x40400000, 0x40800000}, 0x40a00000};
-  EXPECT_TRUE(detail::match(call, 0.5, Rounding::nearest));
-  ++call.result;
-  EXPECT_FALSE(detail::match(call, 0.5, Rounding::nearest));
-}
-
-TEST_F(Matchers, KnowEveryFunctionOfTheOracle) {
-  std::set<std::pair<std::string, int>> oracle;
-  for (const Function& function : all_functions()) {
-    const Operation operation(&function, FormatId::binary64);
-    if (operation.signature.is_plain() && operation.arity() <= 2) {
-      oracle.emplace(function.name, operation.arity());
-    }
-  }
-#define UNARY(NAME) {lower_case(#NAME), 1},
-#define BINARY(NAME) {lower_case(#NAME), 2},
-  const decltype(oracle) listed{FPMATH_UNARY_OPERATIONS(UNARY) FPMATH_BINARY_OPERATIONS(BINARY)};
-#undef UNARY
-#undef BINARY
-  EXPECT_EQ(listed, oracle);
 }
 
 }  // namespace

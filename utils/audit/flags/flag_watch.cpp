@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <mutex>
+#include <thread>
 #include <utility>
 
 #include "fpmath/utils/inputs/probes.h"
@@ -48,13 +51,7 @@ class WatchedJob {
   WatchedJob(const FlagRules& rules, std::span<const Mode> modes)
       : watched_(rules.watched()), judge_(flag_judge(rules)) {
     for (const Mode mode : modes) modes_.push_back({mode});
-    current = this;
   }
-  ~WatchedJob() { current = nullptr; }
-  WatchedJob(const WatchedJob&) = delete;
-  WatchedJob& operator=(const WatchedJob&) = delete;
-
-  static inline thread_local WatchedJob* current = nullptr;
 
   /// The audit gets the result of each input's first call.
   void call(const Subject& subject, const Batch& batch, Mode mode) {
@@ -154,7 +151,7 @@ class WatchedJob {
     return readings;
   }
 
-  /// The same calls, with another place for their results.
+  /// The calls of `batch`, with another place for their results.
   [[nodiscard]] Batch spare_for(const Subject& subject, const Batch& batch) {
     if (!spare_) spare_.emplace(subject.operation().signature);
     spare_->resize(batch.count);
@@ -167,34 +164,6 @@ class WatchedJob {
   std::vector<Raised> silence_;
   std::optional<Columns> spare_;
   std::optional<bool> keeps_signals_;
-};
-
-class WatchedSubject final : public Subject {
- public:
-  explicit WatchedSubject(const Subject& real)
-      : Subject(real.operation(), real.info()), real_(real) {}
-
-  void call(const Batch& batch, Mode mode) const override {
-    // C does not say which flags go with flushing.
-    if (WatchedJob::current == nullptr || mode.denormals != Denormals::ieee) {
-      return real_.call(batch, mode);
-    }
-    WatchedJob::current->call(real_, batch, mode);
-  }
-  [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override {
-    return real_.observe(input, mode, before);
-  }
-  [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
-    return real_.reproducer(repeat);
-  }
-  [[nodiscard]] std::size_t lanes() const override { return real_.lanes(); }
-  [[nodiscard]] std::size_t batch_size() const override { return 8 * real_.batch_size(); }
-  [[nodiscard]] bool supports(Rounding mode) const override { return real_.supports(mode); }
-  [[nodiscard]] bool supports(Denormals mode) const override { return real_.supports(mode); }
-  [[nodiscard]] Denormals effect_of(Denormals mode) const override { return real_.effect_of(mode); }
-
- private:
-  const Subject& real_;
 };
 
 /// Whether the subject sets errno at an edge case that is not excluded, to nearest, without
@@ -218,7 +187,55 @@ ErrnoPolicy errno_policy_for(const Trial& trial, ErrnoPolicy wanted) {
   return wanted == ErrnoPolicy::automatic && sets_errno(trial) ? ErrnoPolicy::required : wanted;
 }
 
+/// A batch of the stand-in has room for several of the real subject's, and no column of signals.
+Abilities stand_in_abilities(Abilities real) {
+  real.batch_size *= 8;
+  real.on_cpu = false;
+  return real;
+}
+
 }  // namespace
+
+/// Stands in for the real subject, and hands each batch to the job that its thread is running.
+class FlagWatch::StandIn final : public Subject {
+ public:
+  explicit StandIn(const Subject& real)
+      : Subject(real.operation(), real.info(), stand_in_abilities(real.abilities())), real_(real) {}
+
+  using Receiver = std::function<void(const Subject& real, const Batch&, Mode)>;
+
+  /// Runs `job`, whose calls on this thread go to `receiver`.
+  void run(const std::function<void()>& job, const Receiver& receiver) const {
+    const Receiver*& place = receiver_of_this_thread();
+    place = &receiver;
+    const auto leave = [&](const Receiver*) { place = nullptr; };
+    const std::unique_ptr<const Receiver, decltype(leave)> running(place, leave);
+    job();
+  }
+
+  void call(const Batch& batch, Mode mode) const override {
+    const Receiver* const receiver = receiver_of_this_thread();
+    // C does not say which flags go with flushing.
+    if (receiver == nullptr || mode.denormals != Denormals::ieee) return real_.call(batch, mode);
+    (*receiver)(real_, batch, mode);
+  }
+  [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override {
+    return real_.observe(input, mode, before);
+  }
+  [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
+    return real_.reproducer(repeat);
+  }
+
+ private:
+  [[nodiscard]] const Receiver*& receiver_of_this_thread() const {
+    const std::scoped_lock lock(mutex_);
+    return receivers_[std::this_thread::get_id()];
+  }
+
+  const Subject& real_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::thread::id, const Receiver*> receivers_;
+};
 
 void require_flags(const Trial& trial) {
   if (!trial.subject.has_signals()) {
@@ -235,7 +252,7 @@ FlagWatch::FlagWatch(const Trial& trial, const AuditRequest& request, Audit& aud
       audit_(audit),
       rules_{trial.operation().outputs(), request.flags.strict,
              errno_policy_for(trial, request.flags.errno_policy), request.oracle == Oracle::mpfr},
-      stand_in_(std::make_unique<WatchedSubject>(trial.subject)),
+      stand_in_(std::make_unique<StandIn>(trial.subject)),
       watched_{*stand_in_, trial.modes, trial.limit, trial.excluded},
       tallies_(trial.modes.size()) {
   audit.flags.errno_policy = rules_.errno_policy;
@@ -245,6 +262,8 @@ FlagWatch::FlagWatch(const Trial& trial, const AuditRequest& request, Audit& aud
   }
 }
 
+FlagWatch::~FlagWatch() = default;
+
 std::string FlagWatch::key() const {
   constexpr std::array policies{"optional", "required", "ignored"};
   return fmt::format("{}flags, errno {}: ", rules_.strict ? "strict " : "",
@@ -252,8 +271,8 @@ std::string FlagWatch::key() const {
 }
 
 Words FlagWatch::watch(const std::function<void()>& job) const {
-  const WatchedJob calls(rules_, watched_.modes);
-  job();
+  WatchedJob calls(rules_, watched_.modes);
+  stand_in_->run(job, std::bind_front(&WatchedJob::call, &calls));
   return calls.words();
 }
 

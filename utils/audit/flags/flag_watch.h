@@ -16,6 +16,7 @@ class FlagWatch final : public JobObserver {
  public:
   /// Gives the rows that are added to `audit` their `flags`. All three outlive it.
   FlagWatch(const Trial& trial, const AuditRequest& request, Audit& audit);
+  ~FlagWatch() override;
 
   /// The one to audit.
   [[nodiscard]] const Trial& trial() const { return watched_; }
@@ -31,10 +32,12 @@ class FlagWatch final : public JobObserver {
   void collect(std::span<const std::uint64_t> words) override;
 
  private:
+  class StandIn;
+
   const AuditRequest& request_;
   Audit& audit_;
   FlagRules rules_;
-  std::unique_ptr<Subject> stand_in_;
+  std::unique_ptr<StandIn> stand_in_;
   Trial watched_;
   /// For each mode, a tally for each job since its last row.
   std::vector<std::vector<FlagTally>> tallies_;

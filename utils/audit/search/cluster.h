@@ -84,14 +84,4 @@ struct ClusterVerdicts {
   std::vector<NarrowCase> open;
 };
 
-/// A subject that can make a cluster's inputs, and judge its results, where they are computed.
-class JudgesClusters {
- public:
-  virtual ~JudgesClusters() = default;
-  /// The other arguments are as in `others`. Nothing if too many cases are left open.
-  [[nodiscard]] virtual std::optional<ClusterVerdicts> judge_cluster(const Cluster& cluster,
-                                                                     const Input& others, Mode mode,
-                                                                     const Limit& limit) const = 0;
-};
-
 }  // namespace fpmath::inline audit

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fpmath/utils/audit/device_auditor.h"
+
 namespace fpmath::inline audit {
 namespace {
 
@@ -32,7 +34,7 @@ ClusterLanes<F>& lanes_of_this_thread() {
 template <Format F>
 ClusterRunner<F>::ClusterRunner(const Trial& trial, bool on_host)
     : trial_(trial),
-      device_(on_host ? nullptr : dynamic_cast<const JudgesClusters*>(&trial.subject)),
+      device_(on_host ? nullptr : trial.subject.device_auditor()),
       scalar_(trial.operation(), trial.limit),
       lanes_(lanes_of_this_thread<F>()) {}
 

@@ -25,7 +25,7 @@ class ClusterRunner {
   void add_from_host(const Cluster& cluster, Input input, Mode mode, Tally& tally);
 
   const Trial& trial_;
-  const JudgesClusters* device_;
+  const DeviceAuditor* device_;
   ScalarJudge<F> scalar_;
   ClusterLanes<F>& lanes_;
   /// The arguments after the first, and then the results.

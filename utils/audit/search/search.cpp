@@ -10,6 +10,7 @@
 #include <numeric>
 #include <set>
 
+#include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/listed.h"
 #include "fpmath/utils/audit/search/box.h"
@@ -50,6 +51,10 @@ std::vector<Stretch> divide(const Stretch& whole, std::uint64_t count) {
   return parts;
 }
 
+bool judges_clusters_on_device(const Subject& subject) {
+  return subject.device_auditor() != nullptr && subject.device_auditor()->judges_clusters();
+}
+
 class Search {
  public:
   explicit Search(const AuditContext& context)
@@ -58,9 +63,7 @@ class Search {
         line_(operation_.argument_type()),
         shift_(binade_group_shift(operation_.argument_type())),
         ranges_(ranges_or_all(operation_, context.request.ranges)),
-        factor_(dynamic_cast<const JudgesClusters*>(&context.trial.subject) != nullptr
-                    ? device_factor
-                    : 1),
+        factor_(judges_clusters_on_device(context.trial.subject) ? device_factor : 1),
         random_(context.request.search.seed),
         groups_(context.trial.modes.size()),
         fixed_(groups_.size()),

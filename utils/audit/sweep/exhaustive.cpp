@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/audit/exclusion.h"
 #include "fpmath/utils/audit/sweep/far_overflow.h"
 #include "fpmath/utils/audit/sweep/sweep.h"
@@ -77,7 +78,7 @@ class Exhaustive {
   std::vector<Tally> sweep(std::span<const Piece> pieces, const EnclosureTable* table,
                            bool shown) const {
     const auto* device = table != nullptr && !context_.request.judge_on_host
-                             ? dynamic_cast<const SelfJudging*>(&trial_.subject)
+                             ? trial_.subject.device_auditor()
                              : nullptr;
     const std::size_t group = device != nullptr ? pieces_in_device_job : 1;
     const auto pieces_of = [&](std::size_t job) {

@@ -32,17 +32,6 @@ class Sweeper {
 [[nodiscard]] std::unique_ptr<Sweeper> host_sweeper(const Trial& trial,
                                                     const EnclosureTable* table);
 
-/// A subject that can also judge its results where they are computed.
-class SelfJudging {
- public:
-  virtual ~SelfJudging() = default;
-  /// `queue_size` is the number of undecided inputs that come back at a time.
-  [[nodiscard]] virtual std::unique_ptr<Sweeper> sweeper(const Trial& trial,
-                                                         const EnclosureTable& table, int threads,
-                                                         std::size_t queue_size = 1
-                                                                                  << 22) const = 0;
-};
-
 /// Whether a `far_overflow` block's stand-in tells which wrong results break the limit.
 template <Format F>
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr bool far_overflow_decides(const Limit& limit) {

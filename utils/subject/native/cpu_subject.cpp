@@ -28,7 +28,7 @@ CpuSubject::States CpuSubject::attempt(const Batch& batch, Mode mode) const {
   } catch (...) {
     throw WorkerFailure("threw an exception");
   }
-  nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  add_time_in_calls(std::chrono::steady_clock::now() - start);
   return {before, control_state()};
 }
 
@@ -53,7 +53,7 @@ void CpuSubject::call(const Batch& batch, Mode mode) const {
 
 void CpuSubject::find_changes_of_mode(const Batch& batch, Mode mode) const {
   const SignalColumn& signals = batch.signals;
-  const std::size_t step = signals.entries != nullptr ? std::min(lanes_, signals.run) : lanes_;
+  const std::size_t step = signals.entries != nullptr ? std::min(lanes(), signals.run) : lanes();
   for (std::size_t i = 0; i < batch.count; i += step) {
     const Batch one = part_of(operation().signature, batch, i, std::min(step, batch.count - i));
     const auto [before, after] = call_and_observe(one, mode);
@@ -115,7 +115,7 @@ double CpuSubject::time(const Batch& batch, Mode mode, TimingKind timing) const 
   const Signature& signature = operation().signature;
   const ScopedMode scope(mode);
   if (timing == TimingKind::throughput) return seconds_of([&] { bare_(batch); });
-  return timing == TimingKind::latency ? time_chain(bare_, lanes_, batch, signature)
+  return timing == TimingKind::latency ? time_chain(bare_, lanes(), batch, signature)
                                        : time_chain(empty_kernel(signature), 1, batch, signature);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <mutex>
 
 #include "fpmath/math/fp/environment.h"
@@ -16,10 +15,11 @@ class CpuSubject final : public Subject {
   /// `linkage` is for the reproducer. `bare`, if set, is what is timed in place of `kernel`.
   CpuSubject(Operation operation, SubjectInfo info, BatchFunction kernel, std::size_t lanes = 1,
              Linkage linkage = {}, BatchFunction bare = {})
-      : Subject(std::move(operation), std::move(info)),
+      : Subject(
+            std::move(operation), std::move(info),
+            {.lanes = lanes, .on_cpu = true, .denormals = which_of(all_denormals, cpu_supports)}),
         kernel_(std::move(kernel)),
         bare_(bare ? std::move(bare) : kernel_),
-        lanes_(lanes),
         linkage_(std::move(linkage)) {}
 
   /// Has `remark` say whether calls keep changing this memory.
@@ -31,16 +31,9 @@ class CpuSubject final : public Subject {
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
   [[nodiscard]] SideEffect remark() const override;
   [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override;
-  [[nodiscard]] std::chrono::nanoseconds time_in_calls() const override {
-    return std::chrono::nanoseconds(nanoseconds_);
-  }
 
-  [[nodiscard]] bool supports(Rounding) const override { return true; }
-  [[nodiscard]] bool supports(Denormals mode) const override { return cpu_supports(mode); }
-  [[nodiscard]] bool has_signals() const override { return true; }
-  [[nodiscard]] bool on_cpu() const override { return true; }
-  [[nodiscard]] const BatchFunction* kernel() const override { return &kernel_; }
-  [[nodiscard]] std::size_t lanes() const override { return lanes_; }
+  /// The bare calls: no mode is set, and no exception is caught.
+  [[nodiscard]] const BatchFunction& kernel() const { return kernel_; }
 
  private:
   /// The control state just before and just after a call.
@@ -58,7 +51,6 @@ class CpuSubject final : public Subject {
 
   BatchFunction kernel_;
   BatchFunction bare_;
-  std::size_t lanes_;
   Linkage linkage_;
   /// The lowest input seen to change the control state, and what it did.
   mutable SideEffect change_;
@@ -66,7 +58,6 @@ class CpuSubject final : public Subject {
   mutable std::optional<std::pair<std::array<Input, 2>, Mode>> tried_;
   mutable std::mutex change_mutex_;
   std::vector<std::span<const char>> watched_;
-  mutable std::atomic<std::int64_t> nanoseconds_ = 0;
 };
 
 }  // namespace fpmath::inline subject

@@ -10,6 +10,7 @@
 
 #include "fpmath/utils/subject/program/program_files.h"
 #include "fpmath/utils/support/input_file.h"
+#include "fpmath/utils/support/packing.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
@@ -17,11 +18,6 @@ namespace {
 
 using protocol::Head;
 using protocol::Kind;
-
-template <typename T>
-std::string_view bytes_in(const T& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
 
 std::size_t row_bytes(const std::vector<Type>& types) {
   std::size_t bytes = 0;
@@ -40,13 +36,13 @@ Head head_of(Kind kind, std::size_t count, Mode mode, std::size_t size) {
 }
 
 std::string select_message(const std::string& words) {
-  return std::string(bytes_in(head_of(Kind::select, 0, {}, words.size()))) + words;
+  return packed(head_of(Kind::select, 0, {}, words.size())) + words;
 }
 
 void compose_call(std::string& message, Kind kind, const Signature& signature, const Batch& batch,
                   Mode mode) {
-  message =
-      bytes_in(head_of(kind, batch.count, mode, batch.count * row_bytes(signature.arguments())));
+  message.clear();
+  pack(message, head_of(kind, batch.count, mode, batch.count * row_bytes(signature.arguments())));
   for (std::size_t k = 0; k < signature.arguments().size(); ++k)
     message += argument_bytes(signature, batch, k);
 }
@@ -93,7 +89,7 @@ const protocol::Description& Connection::select(const std::string& selection) {
 
 std::vector<std::string> Connection::names() {
   start();
-  message_ = bytes_in(head_of(Kind::names, 0, {}, 0));
+  message_ = packed(head_of(Kind::names, 0, {}, 0));
   const Head head = send();
   const std::string text = read_text(head);
   if (head.kind != Kind::names) throw Error("{}", reason_for(head, text));
@@ -129,7 +125,7 @@ void Connection::call(const Signature& signature, const Batch& batch, Mode mode)
   place = &arena_.room()[protocol::shared_results];
   // A result that is not stored must not look like the one before, or like a zero.
   std::memset(place, 'Z', batch.count * row_bytes(results));
-  message_ = bytes_in(head_of(Kind::shared_call, batch.count, mode, 0));
+  message_ = packed(head_of(Kind::shared_call, batch.count, mode, 0));
   send_expecting(0);
   for (std::size_t k = 0; k < results.size(); ++k) {
     std::memcpy(batch.results[k], place, batch.count * results[k].bytes());
@@ -138,8 +134,7 @@ void Connection::call(const Signature& signature, const Batch& batch, Mode mode)
 }
 
 void Connection::call_on_device(const protocol::DeviceCall& call, std::uint32_t count, Mode mode) {
-  message_ = bytes_in(head_of(Kind::device_call, count, mode, sizeof call));
-  message_ += bytes_in(call);
+  message_ = packed(head_of(Kind::device_call, count, mode, sizeof call), call);
   send_expecting(0);
   worker_->exchange(unsent_, {});
 }
@@ -160,8 +155,7 @@ std::string Connection::source(const Signature& signature, const Input& input, M
 
 Head Connection::send() {
   using Clock = std::chrono::steady_clock;
-  Head request;
-  std::memcpy(static_cast<void*>(&request), message_.data(), sizeof request);
+  const auto request = unpacked<Head>(message_);
   const Clock::time_point latest =
       Clock::now() + std::chrono::seconds(protocol::total_wait_seconds);
   Clock::time_point patient_until{};
@@ -182,7 +176,7 @@ Head Connection::send() {
   const bool refuses = reply.kind == Kind::lacks || reply.kind == Kind::failed;
   if (reply.kind != request.kind && !refuses) {
     worker_->abandon(fmt::format("wrote '{}' to its standard output, which is no reply",
-                                 excerpt(bytes_in(reply))));
+                                 excerpt(packed(reply))));
   }
   if (refuses && request.kind != Kind::select && request.kind != Kind::names)
     throw WorkerFailure(reason_for(reply, read_text(reply)));
@@ -203,19 +197,6 @@ std::string Connection::read_text(const Head& head) {
   std::string text(head.size, '\0');
   worker_->exchange(unsent_, std::as_writable_bytes(std::span(text)));
   return text;
-}
-
-Connections::Lease::Lease(Connections& from, bool alone) : from_(from) {
-  if (alone) turn_ = std::unique_lock(from.turn_);
-  const std::scoped_lock lock(from.mutex_);
-  if (from.idle_.empty()) from.idle_.push_back(std::make_unique<Connection>(from.launch_));
-  connection_ = std::move(from.idle_.back());
-  from.idle_.pop_back();
-}
-
-Connections::Lease::~Lease() {
-  const std::scoped_lock lock(from_.mutex_);
-  from_.idle_.push_back(std::move(connection_));
 }
 
 }  // namespace fpmath::inline subject

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 #include "fpmath/utils/subject/batch.h"
 #include "fpmath/utils/subject/program/protocol.h"
 #include "fpmath/utils/subject/worker/arena.h"
+#include "fpmath/utils/subject/worker/pool.h"
 #include "fpmath/utils/subject/worker/worker.h"
 
 namespace fpmath::inline subject {
@@ -48,7 +48,7 @@ class Connection {
   void start();
   /// Sends `message_` until it can give the head of the reply.
   protocol::Head send();
-  /// The same, for a reply that is to have `size` bytes.
+  /// Sends `message_`, whose reply is to have `size` bytes.
   void send_expecting(std::size_t size);
   [[nodiscard]] std::string read_text(const protocol::Head& head);
 
@@ -63,33 +63,6 @@ class Connection {
   std::span<const std::byte> unsent_;
 };
 
-/// A connection for each thread that is calling a program.
-class Connections {
- public:
-  explicit Connections(Worker::Launch launch) : launch_(std::move(launch)) {}
-
-  /// Holds a connection while it lives.
-  class Lease {
-   public:
-    /// If `alone`, it waits for the other such leases, so that one process serves all threads.
-    Lease(Connections& from, bool alone);
-    ~Lease();
-    Lease(const Lease&) = delete;
-    Lease& operator=(const Lease&) = delete;
-
-    Connection* operator->() const { return connection_.get(); }
-
-   private:
-    Connections& from_;
-    std::unique_lock<std::mutex> turn_;
-    std::unique_ptr<Connection> connection_;
-  };
-
- private:
-  Worker::Launch launch_;
-  std::mutex turn_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_;
-};
+using Connections = Pool<Connection, Worker::Launch>;
 
 }  // namespace fpmath::inline subject

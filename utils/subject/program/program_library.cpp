@@ -86,8 +86,7 @@ class ProgramLibrary final : public Library {
     if (names_) return *names_;
     Callers callers;
     try {
-      for (const std::string& symbol : Connections::Lease(*connections_, true)->names())
-        callers[symbol];
+      for (const std::string& symbol : connections_->take(true)->names()) callers[symbol];
     } catch (const WorkerFailure& failure) {
       throw LoadFailure("{} {} while it was being loaded", spec_, failure.what());
     }
@@ -123,7 +122,7 @@ class ProgramLibrary final : public Library {
   [[nodiscard]] ProgramFunction select(const Operation& operation) const {
     const std::string selection = protocol::selection_text(operation, symbol_);
     try {
-      const Connections::Lease connection(*connections_, true);
+      const Connections::Lease connection = connections_->take(true);
       ProgramFunction function{connections_, selection, connection->select(selection)};
       if (kind_ == ProgramKind::command && files_.empty()) files_ = connection->files();
       return function;

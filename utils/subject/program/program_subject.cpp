@@ -23,11 +23,23 @@ std::array<std::size_t, 3> ends_of_parts(const Signature& signature, const Batch
   return {head, batch.count - tail, batch.count};
 }
 
+Abilities abilities_of(const Operation& operation, const protocol::Description& description) {
+  constexpr std::size_t widest_vector = 64;
+  const auto is_offered = [&]<typename Kind>(Kind mode) {
+    return mode == Kind{} || description.offers(name(mode));
+  };
+  return {
+      .lanes = description.offers("vector") ? widest_vector / operation.argument_type().bytes() : 1,
+      .batch_size = Connection::most_calls(operation.signature),
+      .roundings = which_of(all_roundings, is_offered),
+      .denormals = which_of(all_denormals, is_offered)};
+}
+
 }  // namespace
 
 ProgramSubject::ProgramSubject(const Operation& operation, SubjectInfo info,
                                ProgramFunction function)
-    : Subject(operation, std::move(info)),
+    : Subject(operation, std::move(info), abilities_of(operation, function.description)),
       function_(std::move(function)),
       alone_(function_.description.offers("alone")) {}
 
@@ -40,7 +52,7 @@ void ProgramSubject::select_in(const Connections::Lease& connection) const {
 void ProgramSubject::call(const Batch& batch, Mode mode) const {
   constexpr double quick_seconds = 0.02;
   const Signature& signature = operation().signature;
-  const Connections::Lease connection(*function_.connections, alone_);
+  const Connections::Lease connection = function_.connections->take(alone_);
   const auto call_part = [&](const Batch& part) {
     select_in(connection);
     connection->call(signature, part, mode);
@@ -62,37 +74,19 @@ void ProgramSubject::call(const Batch& batch, Mode mode) const {
 
 void ProgramSubject::call_on_device(const protocol::DeviceCall& call, std::uint32_t count,
                                     Mode mode) const {
-  const Connections::Lease connection(*function_.connections, alone_);
+  const Connections::Lease connection = function_.connections->take(alone_);
   select_in(connection);
   connection->call_on_device(call, count, mode);
 }
 
 std::string ProgramSubject::reproducer(const Repeat& repeat) const {
-  const Connections::Lease connection(*function_.connections, alone_);
+  const Connections::Lease connection = function_.connections->take(alone_);
   try {
     select_in(connection);
     return connection->source(operation().signature, repeat.input, repeat.mode);
   } catch (const WorkerFailure& failure) {
     throw SubjectFailure(failure.what(), repeat.input, repeat.mode);
   }
-}
-
-std::size_t ProgramSubject::lanes() const {
-  constexpr std::size_t widest_vector = 64;
-  if (!function_.description.offers("vector")) return 1;
-  return widest_vector / operation().argument_type().bytes();
-}
-
-std::size_t ProgramSubject::batch_size() const {
-  return Connection::most_calls(operation().signature);
-}
-
-bool ProgramSubject::supports(Rounding mode) const {
-  return mode == Rounding::nearest || function_.description.offers(name(mode));
-}
-
-bool ProgramSubject::supports(Denormals mode) const {
-  return mode == Denormals::ieee || function_.description.offers(name(mode));
 }
 
 }  // namespace fpmath::inline subject

@@ -15,20 +15,14 @@ struct ProgramFunction {
   protocol::Description description;
 };
 
-class ProgramSubject : public Subject {
+class ProgramSubject final : public Subject {
  public:
   ProgramSubject(const Operation& operation, SubjectInfo info, ProgramFunction function);
 
   void call(const Batch& batch, Mode mode) const override;
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
-  [[nodiscard]] std::size_t lanes() const override;
-  [[nodiscard]] std::size_t batch_size() const override;
-  [[nodiscard]] bool supports(Rounding mode) const override;
-  [[nodiscard]] bool supports(Denormals mode) const override;
 
   [[nodiscard]] const ProgramFunction& function() const { return function_; }
-
- protected:
   /// Throws `WorkerFailure`.
   void call_on_device(const protocol::DeviceCall& call, std::uint32_t count, Mode mode) const;
 

@@ -30,20 +30,14 @@ WantedSignals signals_of(const Batch& batch) {
   return batch.signals.entries != nullptr ? WantedSignals(batch.signals) : std::nullopt;
 }
 
-template <typename T>
-T unpacked(std::string_view bytes) {
-  return unpack<T>(bytes);
-}
-
 /// From the reply to `Ask::run`. The subject may have overwritten them.
 Repeats repeats_in(std::string_view reply, Piece piece) {
-  (void)unpack<std::chrono::nanoseconds>(reply);
-  auto repeats = unpack<Repeats>(reply);
+  auto repeats = std::get<Repeats>(reply_as<std::chrono::nanoseconds, Repeats>(reply));
   std::uint64_t next = piece.first;
   for (const Piece one : repeats) {
     const bool in_order = one.first >= next && one.count > 0;
     next = std::uint64_t{one.first} + one.count;
-    if (!in_order || next - 1 > piece.last()) throw WorkerFailure("garbled its worker's reply");
+    if (!in_order || next - 1 > piece.last()) throw WorkerFailure(garbled_reply);
   }
   return repeats;
 }
@@ -54,16 +48,12 @@ void dismiss(Hosts::Lease host) { const std::unique_ptr<Host> ended(host.release
 class ContainedSubject final : public Subject {
  public:
   /// `number` is the subject's in every worker.
-  ContainedSubject(const Operation& operation, SubjectInfo info, Abilities abilities,
+  ContainedSubject(const Operation& operation, SubjectInfo info, const Abilities& abilities,
                    std::shared_ptr<Hosts> hosts, std::size_t number)
-      : Subject(operation, std::move(info)),
-        abilities_(abilities),
-        hosts_(std::move(hosts)),
-        number_(number) {}
+      : Subject(operation, std::move(info), abilities), hosts_(std::move(hosts)), number_(number) {}
 
   void call(const Batch& batch, Mode mode) const override {
-    const auto turn = take_turn();
-    const Hosts::Lease host = hosts_->take();
+    const Hosts::Lease host = take_host();
     const std::size_t most = whole_runs(batch, most_calls(*host));
     for (std::size_t done = 0; done < batch.count; done += most) {
       const Batch part = part_of(signature(), batch, done, std::min(most, batch.count - done));
@@ -75,10 +65,10 @@ class ContainedSubject final : public Subject {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<PieceCaller> piece_caller(std::span<const Mode> modes,
-                                                          WantedSignals signals) const override {
-    if (!on_cpu()) return Subject::piece_caller(modes, signals);
-    return std::make_unique<Caller>(*this, modes, signals);
+  [[nodiscard]] std::unique_ptr<PieceCaller> piece_caller(
+      std::span<const Mode> modes) const override {
+    if (!on_cpu()) return Subject::piece_caller(modes);
+    return std::make_unique<Caller>(*this, modes);
   }
 
   [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override {
@@ -90,12 +80,11 @@ class ContainedSubject final : public Subject {
   }
 
   [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override {
-    const auto turn = take_turn();
-    const Hosts::Lease host = hosts_->take();
+    const Hosts::Lease host = take_host();
     const Batch part = part_of(signature(), batch, 0, std::min(most_calls(*host), batch.count));
     hand_over(*host, part);
     try {
-      return unpacked<double>(
+      return reply_as<double>(
                  ask(*host, Ask::time, packed(part.count, signals_of(part), mode, timing))) *
              static_cast<double>(batch.count) / static_cast<double>(part.count);
     } catch (const WorkerFailure& failure) {
@@ -108,7 +97,7 @@ class ContainedSubject final : public Subject {
     for (const Hosts::Lease& host : hosts_->take_all_idle()) {
       if (!host->is_running() || !host->subjects.contains(number_)) continue;
       try {
-        first.merge(unpacked<SideEffect>(ask(*host, Ask::remark, "")));
+        first.merge(reply_as<SideEffect>(ask(*host, Ask::remark, "")));
       } catch (const WorkerFailure& failure) {
         throw SubjectFailure(
             fmt::format("{} after its calls had returned; this input was among the last",
@@ -123,43 +112,24 @@ class ContainedSubject final : public Subject {
     for (Hosts::Lease& host : hosts_->take_all_idle()) dismiss(std::move(host));
   }
 
-  [[nodiscard]] std::chrono::nanoseconds time_in_calls() const override {
-    return std::chrono::nanoseconds(nanoseconds_);
-  }
-  [[nodiscard]] std::size_t lanes() const override { return abilities_.lanes; }
-  [[nodiscard]] bool on_cpu() const override { return abilities_.on_cpu; }
-  [[nodiscard]] bool has_signals() const override { return abilities_.has_signals; }
-  [[nodiscard]] std::size_t batch_size() const override { return abilities_.batch_size; }
-  [[nodiscard]] bool supports(Rounding mode) const override {
-    return abilities_.roundings.at(static_cast<int>(mode));
-  }
-  [[nodiscard]] bool supports(Denormals mode) const override {
-    return abilities_.denormals.at(static_cast<int>(mode));
-  }
-  [[nodiscard]] Denormals effect_of(Denormals mode) const override {
-    return abilities_.effects.at(static_cast<int>(mode));
-  }
-
  private:
   /// Keeps one worker, and gives the results where that left them.
   class Caller final : public PieceCaller {
    public:
-    Caller(const ContainedSubject& subject, std::span<const Mode> modes, WantedSignals signals)
+    Caller(const ContainedSubject& subject, std::span<const Mode> modes)
         : subject_(subject),
           modes_(modes.begin(), modes.end()),
-          signals_(signals),
           host_(subject.hosts_->take()),
           capacity_(std::bit_floor(handed_over_bytes / sizeof(float) / modes.size())),
-          batches_(lay_out(subject.signature(), host_->arena().room(), capacity_, modes.size(),
-                           signals)) {}
+          batches_(lay_out(subject.signature(), host_->arena().room(), capacity_, modes.size())) {}
 
     [[nodiscard]] std::uint32_t capacity() const override { return capacity_; }
 
     [[nodiscard]] std::span<const Batch> call(Piece piece, Repeats* repeats) override {
       host_->last_call = {{piece.first}, modes_.back()};
       try {
-        const std::string reply = subject_.ask(
-            *host_, Ask::run, packed(piece, modes_, capacity_, signals_, repeats != nullptr));
+        const std::string reply =
+            subject_.ask(*host_, Ask::run, packed(piece, modes_, capacity_, repeats != nullptr));
         subject_.add_time(reply);
         if (repeats != nullptr) *repeats = repeats_in(reply, piece);
       } catch (const WorkerFailure& failure) {
@@ -176,7 +146,6 @@ class ContainedSubject final : public Subject {
    private:
     const ContainedSubject& subject_;
     std::vector<Mode> modes_;
-    WantedSignals signals_;
     Hosts::Lease host_;
     std::uint32_t capacity_;
     std::vector<Batch> batches_;
@@ -184,9 +153,8 @@ class ContainedSubject final : public Subject {
 
   [[nodiscard]] const Signature& signature() const { return operation().signature; }
 
-  [[nodiscard]] std::unique_lock<std::mutex> take_turn() const {
-    return on_cpu() ? std::unique_lock<std::mutex>() : std::unique_lock(hosts_->device);
-  }
+  /// One worker makes all the calls of a device.
+  [[nodiscard]] Hosts::Lease take_host() const { return hosts_->take(!on_cpu()); }
 
   /// The longest batch of a power of two that the arena holds.
   [[nodiscard]] std::size_t most_calls(const Host& host) const {
@@ -199,7 +167,7 @@ class ContainedSubject final : public Subject {
   std::string ask(Host& host, Ask ask, const std::string& request) const {
     host.start();
     if (!host.subjects.contains(number_)) {
-      const auto again = unpacked<SubjectInfo>(
+      const auto again = reply_as<SubjectInfo>(
           host.ask(Ask::describe, packed(number_, name_for_worker(operation()))));
       if (again.build_id != info().build_id) {
         throw Error("{} has changed since it was first loaded", info().library);
@@ -212,11 +180,10 @@ class ContainedSubject final : public Subject {
   template <typename Reply>
   [[nodiscard]] Reply ask_about(const Input& input, Mode mode, Ask kind,
                                 const std::string& request) const {
-    const auto turn = take_turn();
-    const Hosts::Lease host = hosts_->take();
+    const Hosts::Lease host = take_host();
     host->last_call = {input, mode};
     try {
-      return unpacked<Reply>(ask(*host, kind, request));
+      return reply_as<Reply>(ask(*host, kind, request));
     } catch (const WorkerFailure& failure) {
       throw SubjectFailure(failure.what(), input, mode);
     }
@@ -248,7 +215,7 @@ class ContainedSubject final : public Subject {
   }
 
   void add_time(std::string_view reply) const {
-    nanoseconds_ += unpacked<std::chrono::nanoseconds>(reply).count();
+    add_time_in_calls(reply_as<std::chrono::nanoseconds>(reply));
   }
 
   /// The heartbeat tells which part of the batch the worker had in hand.
@@ -260,10 +227,8 @@ class ContainedSubject final : public Subject {
                  mode, failure.what(), [&](const Batch& part) { call_in(host, part, mode); });
   }
 
-  Abilities abilities_;
   std::shared_ptr<Hosts> hosts_;
   std::size_t number_;
-  mutable std::atomic<std::int64_t> nanoseconds_ = 0;
 };
 
 class ContainedLibrary final : public Library {
@@ -291,20 +256,17 @@ class ContainedLibrary final : public Library {
     const std::size_t number = subjects_++;
     Hosts::Lease host = hosts_->take();
     try {
-      const std::string reply =
-          ask(*host, Ask::describe, packed(number, name_for_worker(operation)));
+      auto [info, abilities, declaration] = reply_as<SubjectInfo, Abilities, std::string>(
+          ask(*host, Ask::describe, packed(number, name_for_worker(operation))));
       host->subjects.insert(number);
-      std::string_view rest = reply;
-      auto info = unpack<SubjectInfo>(rest);
-      const auto abilities = unpack<Abilities>(rest);
-      const bool is_older = unpack<std::string>(rest) != operation.signature.declaration();
+      const bool is_older = declaration != operation.signature.declaration();
       // Such a function may have had a trial call, whose result nobody judges.
       if (abilities.on_cpu && abilities.lanes > 1 && !info.signature.empty())
         dismiss(std::move(host));
       return std::make_unique<ContainedSubject>(is_older ? operation.older_form() : operation,
                                                 std::move(info), abilities, hosts_, number);
     } catch (const WorkerFailure& failure) {
-      return failed_subject(operation, {.library = hosts_->spec(), .signature = signature_},
+      return failed_subject(operation, {.library = hosts_->setup().spec, .signature = signature_},
                             failure.what());
     }
   }
@@ -318,9 +280,9 @@ class ContainedLibrary final : public Library {
   template <typename Reply>
   [[nodiscard]] Reply ask_loaded(Ask kind, const std::string& request) const {
     try {
-      return unpacked<Reply>(ask(*hosts_->take(), kind, request));
+      return reply_as<Reply>(ask(*hosts_->take(), kind, request));
     } catch (const WorkerFailure& failure) {
-      throw LoadFailure("{} {}", hosts_->spec(), failure.what());
+      throw LoadFailure("{} {}", hosts_->setup().spec, failure.what());
     }
   }
 

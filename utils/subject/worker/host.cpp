@@ -30,10 +30,8 @@ bool Host::start() {
   arena_.heartbeat().preparing = Heartbeat::yes;
   worker_ = std::make_unique<Worker>(own_worker(library_));
   try {
-    const std::string reply =
-        exchange(Ask::open, packed(arena_.id(), library_.spec, library_.options));
-    std::string_view rest = reply;
-    compiled_ = unpack<bool>(rest);
+    compiled_ =
+        reply_as<bool>(exchange(Ask::open, packed(arena_.id(), library_.spec, library_.options)));
   } catch (const WorkerFailure& failure) {
     throw WorkerFailure(fmt::format("{} while it was being loaded", failure.what()));
   } catch (...) {
@@ -67,7 +65,7 @@ std::string Host::exchange(Ask ask, std::string_view request) {
   worker.exchange(std::as_bytes(std::span(message)), std::as_writable_bytes(std::span(&header, 1)),
                   watch);
   if (header.serial != serial_ || header.bytes > Header::most_bytes) {
-    worker.abandon("garbled its worker's reply");
+    worker.abandon(garbled_reply);
   }
   std::string reply(header.bytes, '\0');
   worker.exchange({}, std::as_writable_bytes(std::span(reply)));
@@ -77,37 +75,8 @@ std::string Host::exchange(Ask ask, std::string_view request) {
   if (answer == Answer::error) throw Error("{}", reply);
   if (answer != Answer::failure) worker.abandon(reply);
   worker_.reset();
-  std::string_view rest = reply;
-  const auto cause = unpack<std::string>(rest);
-  const auto input = unpack<Input>(rest);
-  throw SubjectFailure(cause, input, unpack<Mode>(rest));
-}
-
-Hosts::Hosts(std::string spec, LibraryOptions options)
-    : library_{std::move(spec), std::move(options)} {}
-
-void Hosts::Return::operator()(Host* host) const {
-  host->last_user = std::this_thread::get_id();
-  const std::scoped_lock lock(to->mutex_);
-  to->idle_.emplace_back(host);
-}
-
-Hosts::Lease Hosts::take() {
-  const std::scoped_lock lock(mutex_);
-  if (idle_.empty()) return {new Host(library_), {this}};
-  // The worker that this thread had last is likely to be on its processor.
-  auto chosen = std::ranges::find(idle_, std::this_thread::get_id(), &Host::last_user);
-  if (chosen == idle_.end()) chosen = idle_.begin();
-  Lease lease(chosen->release(), {this});
-  idle_.erase(chosen);
-  return lease;
-}
-
-std::vector<Hosts::Lease> Hosts::take_all_idle() {
-  std::vector<Lease> leases;
-  const std::scoped_lock lock(mutex_);
-  for (auto& host : std::exchange(idle_, {})) leases.emplace_back(host.release(), Return{this});
-  return leases;
+  const auto [cause, input, mode] = reply_as<std::string, Input, Mode>(reply);
+  throw SubjectFailure(cause, input, mode);
 }
 
 }  // namespace fpmath::inline subject

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <set>
-#include <thread>
 
 #include "fpmath/utils/subject/worker/arena.h"
 #include "fpmath/utils/subject/worker/messages.h"
+#include "fpmath/utils/subject/worker/pool.h"
 #include "fpmath/utils/support/memory_file.h"
 
 namespace fpmath::inline subject {
@@ -36,7 +35,6 @@ class Host {
 
   /// The subjects that the present worker has made.
   std::set<std::size_t> subjects;
-  std::thread::id last_user;
   /// A call of its last request, for a worker that is found dead afterwards.
   std::pair<Input, Mode> last_call{};
 
@@ -50,28 +48,6 @@ class Host {
   bool compiled_ = false;
 };
 
-/// A host for each thread that is calling the library.
-class Hosts {
- public:
-  Hosts(std::string spec, LibraryOptions options);
-
-  struct Return {
-    Hosts* to;
-    void operator()(Host* host) const;
-  };
-  using Lease = std::unique_ptr<Host, Return>;
-
-  [[nodiscard]] Lease take();
-  [[nodiscard]] std::vector<Lease> take_all_idle();
-  [[nodiscard]] const std::string& spec() const { return library_.spec; }
-
-  /// Held during a call of a device, so that one worker serves all threads.
-  std::mutex device;
-
- private:
-  HostedLibrary library_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Host>> idle_;
-};
+using Hosts = Pool<Host, HostedLibrary>;
 
 }  // namespace fpmath::inline subject

@@ -2,17 +2,14 @@
 // its bytes. The numbers of a batch lie in the arena.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <type_traits>
-#include <vector>
 
 #include "fpmath/utils/subject/library.h"
 #include "fpmath/utils/subject/worker/worker.h"
+#include "fpmath/utils/support/packing.h"
 
 namespace fpmath::inline subject {
 
@@ -26,9 +23,9 @@ enum class Ask : std::uint32_t {
   exports,   ///< Nothing: its `Export`s.
   describe,  ///< `OperationName`: `SubjectInfo`, `Abilities` and its signature.
   call,      ///< The count, `WantedSignals` and `Mode`: the time in calls.
-  time,      ///< The same and `TimingKind`: seconds.
-  run,  ///< `Piece`, the `Mode`s, the capacity, `WantedSignals` and whether `Repeats` are wanted:
-        ///< the time in calls, and those.
+  time,      ///< What `call` holds, and `TimingKind`: seconds.
+  run,  ///< `Piece`, the `Mode`s, the capacity and whether `Repeats` are wanted: the time in calls,
+        ///< and those.
   observe,     ///< `Input`, `Mode` and `Signals`: `Observation`.
   reproducer,  ///< `Repeat`: the text.
   remark,      ///< Nothing: `SideEffect`.
@@ -64,82 +61,40 @@ struct OperationName {
   int result_index;
 };
 
-/// What a `Subject`'s members answer.
-struct Abilities {
-  std::size_t lanes;
-  std::size_t batch_size;
-  bool on_cpu;
-  bool has_signals;
-  std::array<bool, all_roundings.size()> roundings;
-  std::array<bool, all_denormals.size()> denormals;
-  std::array<Denormals, all_denormals.size()> effects;
-};
+// These are for `pack`. A member that is added to a struct and not here does not compile.
 
-/// A struct's members. One that is added to the struct and not here does not compile.
-template <typename T>
-auto members_of(T& value) {
-  using Plain = std::remove_const_t<T>;
-  if constexpr (std::is_same_v<Plain, SubjectInfo>) {
-    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = value;
-    return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m);
-  } else if constexpr (std::is_same_v<Plain, Observation> || std::is_same_v<Plain, OperationName>) {
-    auto& [a, b, c, d, e, f] = value;
-    return std::tie(a, b, c, d, e, f);
-  } else if constexpr (std::is_same_v<Plain, LibraryOptions>) {
-    auto& [a, b, c, d, e] = value;
-    return std::tie(a, b, c, d, e);
-  } else {
-    auto& [a, b] = value;
-    return std::tie(a, b);
-  }
+inline auto members_of(SubjectInfo& info) {
+  auto& [library, version, file, build_id, dependencies, symbol, target, entry_offset, load_effect,
+         compiler, arguments, signature, signature_assumed] = info;
+  return std::tie(library, version, file, build_id, dependencies, symbol, target, entry_offset,
+                  load_effect, compiler, arguments, signature, signature_assumed);
 }
 
-template <typename T>
-void pack_value(std::string& bytes, const T& value) {
-  if constexpr (std::is_trivially_copyable_v<T>) {
-    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    pack_value(bytes, value.size());
-    bytes += value;
-  } else if constexpr (std::ranges::range<T>) {
-    pack_value(bytes, value.size());
-    for (const auto& element : value) pack_value(bytes, element);
-  } else {
-    std::apply([&](const auto&... member) { (pack_value(bytes, member), ...); }, members_of(value));
-  }
+inline auto members_of(Observation& observation) {
+  auto& [result, output, on_cpu, flags, error_number, environment_change] = observation;
+  return std::tie(result, output, on_cpu, flags, error_number, environment_change);
 }
 
+inline auto members_of(OperationName& name) {
+  auto& [c_name, function, prototype, format, result_format, result_index] = name;
+  return std::tie(c_name, function, prototype, format, result_format, result_index);
+}
+
+inline auto members_of(LibraryOptions& options) {
+  auto& [symbol, flags, platform, device, signature] = options;
+  return std::tie(symbol, flags, platform, device, signature);
+}
+
+inline constexpr const char* garbled_reply = "garbled its worker's reply";
+
+/// `unpacked`, for bytes that a subject may have overwritten. Throws `WorkerFailure`.
 template <typename... T>
-[[nodiscard]] std::string packed(const T&... values) {
-  std::string bytes;
-  (pack_value(bytes, values), ...);
-  return bytes;
-}
-
-/// Takes a value from the front of `bytes`. Throws `WorkerFailure` if they are too few.
-template <typename T>
-[[nodiscard]] T unpack(std::string_view& bytes) {
-  T value{};
-  if constexpr (std::is_trivially_copyable_v<T>) {
-    if (bytes.size() < sizeof value) throw WorkerFailure("garbled its worker's reply");
-    bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&value), sizeof value));
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    const auto size = unpack<std::size_t>(bytes);
-    value = bytes.substr(0, size);
-    bytes.remove_prefix(value.size());
-  } else if constexpr (std::is_same_v<T, Dependencies>) {
-    for (auto& entry : unpack<std::vector<std::pair<std::string, std::string>>>(bytes)) {
-      value.insert(std::move(entry));
-    }
-  } else if constexpr (std::ranges::range<T>) {
-    for (auto left = unpack<std::size_t>(bytes); left > 0; --left) {
-      value.push_back(unpack<typename T::value_type>(bytes));
-    }
-  } else {
-    std::apply([&]<typename... M>(M&... member) { ((member = unpack<M>(bytes)), ...); },
-               members_of(value));
+[[nodiscard]] auto reply_as(std::string_view reply) {
+  try {
+    return unpacked<T...>(reply);
+  } catch (const TooFewBytes&) {
+    throw WorkerFailure(garbled_reply);
   }
-  return value;
 }
 
 }  // namespace fpmath::inline subject

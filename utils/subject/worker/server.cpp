@@ -17,19 +17,6 @@
 namespace fpmath::inline subject {
 namespace {
 
-Abilities abilities_of(const Subject& subject) {
-  Abilities abilities{
-      subject.lanes(), subject.batch_size(), subject.on_cpu(), subject.has_signals(), {}, {}, {}};
-  for (const Rounding mode : all_roundings) {
-    abilities.roundings.at(static_cast<int>(mode)) = subject.supports(mode);
-  }
-  for (const Denormals mode : all_denormals) {
-    abilities.denormals.at(static_cast<int>(mode)) = subject.supports(mode);
-    abilities.effects.at(static_cast<int>(mode)) = subject.effect_of(mode);
-  }
-  return abilities;
-}
-
 class Server {
  public:
   explicit Server(const Opener& open) : open_(open) {}
@@ -48,7 +35,7 @@ class Server {
     if (ask != Ask::describe) return answer(ask, *subject, request);
     const Preparing preparing;
     subject = library_->subject(operation_named(unpack<OperationName>(request)));
-    return packed(subject->info(), abilities_of(*subject),
+    return packed(subject->info(), subject->abilities(),
                   subject->operation().signature.declaration());
   }
 
@@ -69,8 +56,7 @@ class Server {
       const auto piece = unpack<Piece>(request);
       const auto modes = unpack<std::vector<Mode>>(request);
       const auto capacity = unpack<std::uint32_t>(request);
-      const auto batches =
-          lay_out(signature, room(), capacity, modes.size(), unpack<WantedSignals>(request));
+      const auto batches = lay_out(signature, room(), capacity, modes.size());
       Repeats repeats;
       call_on_piece(subject, piece, modes, batches, unpack<bool>(request) ? &repeats : nullptr);
       return packed(subject.time_in_calls() - before, repeats);

@@ -5,7 +5,7 @@
 #include <string_view>
 
 namespace fpmath::inline subject {
-class Subject;
+class CpuSubject;
 }
 
 namespace fpmath::testing {
@@ -24,10 +24,7 @@ class ChosenFunction {
                   const std::array<void*, 2>& results) const;
 
  private:
-  const Subject* subject_;
+  const CpuSubject* subject_;
 };
-
-/// One call of a `ChosenFunction` with one result. `y` is null for one argument.
-void call_chosen_library(std::string_view c_name, const void* x, const void* y, void* result);
 
 }  // namespace fpmath::testing

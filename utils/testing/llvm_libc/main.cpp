@@ -5,13 +5,13 @@
 
 #include <cmath>
 #include <list>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
 #include "fpmath/utils/subject/native/cpu_libraries.h"
+#include "fpmath/utils/subject/native/cpu_subject.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/testing/llvm_libc/chosen_library.h"
 #include "fpmath/utils/testing/mpfr_match.h"
@@ -80,19 +80,12 @@ ChosenFunction::ChosenFunction(std::string_view c_name) {
     throw Error("the library has {}, and the test calls {}", signature.declaration(c_name),
                 operation.signature.declaration(c_name));
   }
-  subject_ = &subject;
+  subject_ = &dynamic_cast<const CpuSubject&>(subject);
 }
 
 void ChosenFunction::operator()(const std::array<const void*, 4>& arguments,
                                 const std::array<void*, 2>& results) const {
-  (*subject_->kernel())({arguments, results, 1});
-}
-
-void call_chosen_library(std::string_view c_name, const void* x, const void* y, void* result) {
-  thread_local std::map<std::string, ChosenFunction, std::less<>> functions;
-  auto found = functions.find(c_name);
-  if (found == functions.end()) found = functions.emplace(c_name, c_name).first;
-  found->second({x, y}, {result});
+  subject_->kernel()({arguments, results, 1});
 }
 
 }  // namespace fpmath::testing

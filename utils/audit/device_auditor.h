@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "fpmath/utils/audit/search/cluster.h"
+#include "fpmath/utils/audit/sweep/sweep.h"
+
+namespace fpmath::inline audit {
+
+/// Makes a subject's inputs, and judges its results, on the device that computes them.
+/// `Subject::device_auditor` gives it.
+class DeviceAuditor {
+ public:
+  virtual ~DeviceAuditor() = default;
+
+  /// `queue_size` is the number of undecided inputs that come back at a time.
+  [[nodiscard]] virtual std::unique_ptr<Sweeper> sweeper(const Trial& trial,
+                                                         const EnclosureTable& table, int threads,
+                                                         std::size_t queue_size = 1
+                                                                                  << 22) const = 0;
+
+  /// Whether it serves a search too.
+  [[nodiscard]] virtual bool judges_clusters() const { return false; }
+  /// The arguments after the first are as in `others`. Nothing if the host is to judge the cluster.
+  [[nodiscard]] virtual std::optional<ClusterVerdicts> judge_cluster(const Cluster& /*cluster*/,
+                                                                     const Input& /*others*/,
+                                                                     Mode /*mode*/,
+                                                                     const Limit& /*limit*/) const {
+    return std::nullopt;
+  }
+};
+
+}  // namespace fpmath::inline audit
