@@ -1,6 +1,7 @@
 # The library that is preloaded into the traced program. It needs only libc and libm, and has none of
 # the sanitizers of this build.
 add_library(fpmath_trace_agent MODULE
+  agent/environment.cpp
   agent/launches.cpp
   agent/process.cpp
   agent/sites.cpp
@@ -8,8 +9,8 @@ add_library(fpmath_trace_agent MODULE
 )
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(fpmath_trace_agent PRIVATE
-    agent/environment.cpp agent/instruction.cpp agent/masks.cpp agent/signals.cpp agent/traps.cpp
-    sampler.cpp)
+    agent/instruction.cpp agent/masks.cpp agent/own_executable.cpp agent/signal_stack.cpp
+    agent/signals.cpp agent/system_calls.cpp agent/traps.cpp sampler.cpp)
 else()
   target_sources(fpmath_trace_agent PRIVATE agent/no_traps.cpp)
 endif()

@@ -1,6 +1,5 @@
 #include "fpmath/utils/trace/executable.h"
 
-#include <fcntl.h>
 #include <gelf.h>
 #include <gnu/lib-names.h>
 #include <sys/stat.h>
@@ -8,32 +7,43 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/trace/machine_code.h"
 #include "fpmath/utils/trace/path_search.h"
 
 namespace fpmath::trace {
 namespace {
 
-/// The loader that an ELF file asks for, which may be none.
-std::optional<std::string> loader_of(int file) {
+struct Segment {
+  GElf_Phdr header;
+  std::string_view bytes;
+};
+
+/// Calls `visit(segment)` for each of a file's. False if it is no ELF file.
+bool for_each_segment(const std::string& path, const std::function<void(const Segment&)>& visit) {
   elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_begin(file, ELF_C_READ_MMAP, nullptr),
-                                                     elf_end);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"),
+                                                             std::fclose);
+  if (!file) return false;
+  const std::unique_ptr<Elf, decltype(&elf_end)> elf(
+      elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr), elf_end);
   std::size_t segments = 0;
-  if (elf_kind(elf.get()) != ELF_K_ELF || elf_getphdrnum(elf.get(), &segments) != 0) return {};
+  if (elf_kind(elf.get()) != ELF_K_ELF || elf_getphdrnum(elf.get(), &segments) != 0) return false;
+  std::size_t size = 0;
+  const char* start = elf_rawfile(elf.get(), &size);
+  const std::string_view whole(start, size);
   for (int i = 0; i < static_cast<int>(segments); ++i) {
-    GElf_Phdr segment;
-    if (gelf_getphdr(elf.get(), i, &segment) == nullptr || segment.p_type != PT_INTERP) continue;
-    std::array<char, PATH_MAX> name{};
-    if (pread(file, name.data(), name.size() - 1, static_cast<off_t>(segment.p_offset)) > 0) {
-      return name.data();
-    }
+    GElf_Phdr header;
+    if (gelf_getphdr(elf.get(), i, &header) != nullptr && header.p_offset < size)
+      visit({header, whole.substr(header.p_offset, header.p_filesz)});
   }
-  return "";
+  return true;
 }
 
 }  // namespace
@@ -50,22 +60,40 @@ std::string find_program(const std::string& name) {
 }
 
 std::optional<Obstacle> obstacle_in(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return std::nullopt;
-  const std::optional<std::string> loader = loader_of(file);
-  struct stat status{};
-  fstat(file, &status);
-  close(file);
-  if (!loader || std::filesystem::path(path).filename() == LD_SO) return std::nullopt;
-  if (loader->empty()) return Obstacle{"is statically linked"};
-  if (std::filesystem::path(*loader).filename() != LD_SO) {
-    return Obstacle{fmt::format("needs another loader than glibc's, {}", *loader), true};
+  std::string loader;
+  const bool is_elf = for_each_segment(path, [&](const Segment& segment) {
+    if (segment.header.p_type == PT_INTERP)
+      loader = segment.bytes.substr(0, segment.bytes.find('\0'));
+  });
+  if (!is_elf || std::filesystem::path(path).filename() == LD_SO) return std::nullopt;
+  if (loader.empty()) return Obstacle{"is statically linked"};
+  if (std::filesystem::path(loader).filename() != LD_SO) {
+    return Obstacle{fmt::format("needs another loader than glibc's, {}", loader), true};
   }
+  struct stat status{};
+  stat(path.c_str(), &status);
   if (((status.st_mode & S_ISUID) != 0 && status.st_uid != getuid()) ||
       ((status.st_mode & S_ISGID) != 0 && status.st_gid != getgid())) {
     return Obstacle{"changes its user or group"};
   }
   return std::nullopt;
+}
+
+bool writes_control_register(const std::string& path) {
+  // These change the rounding and the traps, or hand the whole state on to another thread.
+  const std::string name = std::filesystem::path(path).filename();
+  for (const char* runtime : {"libc.so", "libm.so", "libgfortran", "libomp.so", "libiomp5.so"}) {
+    if (name.starts_with(runtime)) return false;
+  }
+  bool writes = false;
+  for_each_segment(path, [&](const Segment& segment) {
+    if (writes || segment.header.p_type != PT_LOAD) return;
+    // The first segment names what the file calls, which may be Fortran's way to set the mode.
+    writes = ((segment.header.p_flags & PF_X) != 0 && may_write_control(segment.bytes)) ||
+             (segment.header.p_offset == 0 &&
+              segment.bytes.find("_MOD_ieee_set_underflow_mode") != std::string_view::npos);
+  });
+  return writes;
 }
 
 }  // namespace fpmath::trace

@@ -1,4 +1,4 @@
-// Whether a program can take the agent.
+// What a program's files tell: whether it can take the agent, and whether it can undo its work.
 #pragma once
 
 #include <optional>
@@ -18,5 +18,9 @@ struct Obstacle {
 
 /// Nothing for a script, whose interpreter decides.
 [[nodiscard]] std::optional<Obstacle> obstacle_in(const std::string& path);
+
+/// Whether an executable or a library has code that can change the traps and the denormal mode, and
+/// change them back, with no call that the agent sees.
+[[nodiscard]] bool writes_control_register(const std::string& path);
 
 }  // namespace fpmath::trace

@@ -19,7 +19,7 @@ enum class Event : std::uint8_t { none, makes_subnormal, consumes_subnormal, mak
 
 /// What a file is to the trace, or what its process did that a reader must know.
 enum class Mark : std::uint8_t {
-  followed,
+  loaded,
   launched,
   launched_without_agent,
   cannot_trap,
@@ -31,6 +31,8 @@ enum class Mark : std::uint8_t {
   flushes,
   untraced_handler,
   library_thread,
+  own_signals,
+  computes_in_handler,
 };
 
 /// An executable or a shared library.

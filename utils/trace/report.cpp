@@ -132,8 +132,9 @@ std::string_view words_text(const OutputDifference& output) {
 }
 
 std::string modes_text(const Request& request, const TraceResult& findings) {
-  if (findings.failure) return fmt::format("The modes were not compared: {}.\n", *findings.failure);
-  if (findings.runs.size() < 2) return "";
+  std::string failure =
+      findings.failure ? fmt::format("The modes were not compared: {}.\n", *findings.failure) : "";
+  if (findings.runs.size() < 2) return failure;
   const ModeRuns& first = findings.runs.front();
   Table table({{"denormals"},
                {"seconds", right},
@@ -153,9 +154,10 @@ std::string modes_text(const Request& request, const TraceResult& findings) {
                                  difference_text(output), words_text(output));
     }
   }
-  return fmt::format("\nUntraced, the median of {}:\n{}{}Against {}:\n{}",
-                     counted(first.seconds.size(), "turn", "turns"), table.text(),
-                     findings.busy ? *findings.busy + '\n' : "", name(first.mode), differences);
+  return fmt::format(
+      "\nUntraced, the median of {}:\n{}{}{}", counted(first.seconds.size(), "turn", "turns"),
+      table.text(), findings.busy ? *findings.busy + '\n' : "",
+      findings.failure ? failure : fmt::format("Against {}:\n{}", name(first.mode), differences));
 }
 
 Json location_json(const Location& location) {
@@ -179,7 +181,8 @@ Json run_json(const Request& request, const ModeRuns& run) {
             {"times", run.seconds},
             {"spread", spread(run.seconds)}};
   json.update(ending_json(run.ending));
-  if (!run.differences.empty()) json["baseline"] = name(request.modes.front());
+  if (!request.modes.empty() && run.mode != request.modes.front())
+    json["baseline"] = name(request.modes.front());
   if (run.slowdown) json.update(slowdown_json(*run.slowdown));
   for (std::size_t i = 0; i < run.differences.size(); ++i) {
     const OutputDifference& output = run.differences[i];
@@ -216,8 +219,7 @@ std::string findings_text(const Request& request, const TraceResult& findings, s
     text += fmt::format("{} {}.\n", short_path(note.program), note.text);
   }
   return text + sites_text(request, findings, top) +
-         "Out of sight: long double, GPUs, the rsqrt and rcp instructions of fast-math, and short "
-         "stretches that save, set and restore MXCSR.\n" +
+         "Out of sight: long double, GPUs, and the rsqrt and rcp instructions of fast-math.\n" +
          modes_text(request, findings);
 }
 

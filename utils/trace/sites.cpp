@@ -17,6 +17,7 @@ struct MarkWording {
   const char* kind;
   const char* text;
   bool hides_events;
+  ModeInForce mode = ModeInForce::yes;
 };
 
 constexpr std::array mark_wordings{
@@ -27,20 +28,28 @@ constexpr std::array mark_wordings{
     MarkWording{Mark::takes_traps, "takes_traps",
                 "takes over the floating-point traps, so it was not traced from then on", true},
     MarkWording{Mark::masks_traps, "masks_traps",
-                "turned the floating-point traps off, so some events may have gone unseen", true},
+                "turned the floating-point traps off, so some events may have gone unseen", true,
+                ModeInForce::unsure},
     MarkWording{Mark::unknown_instruction, "unknown_instruction",
                 "trapped in an unknown instruction, so it was not traced from then on", true},
     MarkWording{Mark::launched_without_agent, "cleared_environment",
-                "was started without LD_PRELOAD, so it was not traced", true},
+                "was started without LD_PRELOAD, so it was not traced", true, ModeInForce::unsure},
     MarkWording{Mark::untraced_handler, "untraced_handler",
                 "may have had events in a signal handler that could not be traced", true},
     MarkWording{Mark::library_thread, "library_thread",
                 "has a thread of the C library's making call it back, which was not traced", true},
+    MarkWording{Mark::own_signals, "own_signals",
+                "sets up its signals without the C library, as Go does, so it was not traced",
+                true},
+    MarkWording{Mark::computes_in_handler, "computes_in_handler",
+                "meets tiny numbers in a signal handler, which always starts in the mode ieee",
+                false, ModeInForce::unsure},
     MarkWording{Mark::handles_signal, "handles_signal",
                 "handles the signal SIGFPE itself; its handler got all that were not the trace's",
                 false},
     MarkWording{Mark::sets_mode, "sets_mode",
-                "sets a denormal mode of its own, in place of the one asked for", false},
+                "sets a denormal mode of its own, in place of the one asked for", false,
+                ModeInForce::not_always},
     MarkWording{Mark::flushes, "flushes", "flushes subnormals by itself", false},
 };
 
@@ -100,20 +109,23 @@ std::vector<Note> notes_in(const Log& log, const std::string& program) {
   const auto note_obstacle = [&](const std::string& path) {
     const std::optional<Obstacle> obstacle = obstacle_in(path);
     if (obstacle) {
-      notes.push_back({path, "cannot_preload", obstacle->reason + ", so it was not traced", true});
+      notes.push_back({path, "cannot_preload", obstacle->reason + ", so it was not traced", true,
+                       ModeInForce::never});
     }
     return obstacle.has_value();
   };
   if (!note_obstacle(program) && log.processes == 0) {
     notes.push_back({program, "cannot_preload",
-                     "did not load the trace's library, so it was not traced", true});
+                     "did not load the trace's library, so it was not traced", true,
+                     ModeInForce::never});
   }
   log.modules.for_each([&](const Module& module) {
     if (module.has(Mark::launched)) note_obstacle(path_of(module));
     for (const MarkWording& wording : mark_wordings) {
       if (!module.has(wording.mark)) continue;
       if (wording.mark == Mark::handles_signal && module.has(Mark::cannot_trap)) continue;
-      notes.push_back({path_of(module), wording.kind, wording.text, wording.hides_events});
+      notes.push_back(
+          {path_of(module), wording.kind, wording.text, wording.hides_events, wording.mode});
     }
   });
   if (log.outlived) {
@@ -121,8 +133,16 @@ std::vector<Note> notes_in(const Log& log, const std::string& program) {
         {program, "outlived", "left a process running, whose later events were not counted", true});
   } else if (log.awaited > 0 && std::ranges::none_of(notes, &Note::hides_events)) {
     notes.push_back({program, "not_followed",
-                     "started a program that had not loaded the trace's library by the end", true});
+                     "started a program that had not loaded the trace's library by the end", true,
+                     ModeInForce::unsure});
   }
+  log.modules.for_each([&](const Module& module) {
+    if (!module.has(Mark::loaded) || !writes_control_register(path_of(module))) return;
+    notes.push_back({path_of(module), "writes_control",
+                     "has code that writes the control register, which can turn the traps and the "
+                     "mode off unseen",
+                     true, ModeInForce::unsure});
+  });
   if (log.modules.full() || log.sites.full()) {
     notes.push_back({program, "too_many",
                      "has more than 4,096 files or 131,072 sites; later ones are left out", true});

@@ -27,6 +27,9 @@ struct SourceSite {
   bool estimated = false;
 };
 
+/// Whether the denormal mode that was asked for is in force, from the best case to the worst.
+enum class ModeInForce { yes, unsure, not_always, never };
+
 /// Something that limits what the trace can say of a program.
 struct Note {
   std::string program;
@@ -35,6 +38,7 @@ struct Note {
   std::string text;
   /// Whether events may have gone unseen for it.
   bool hides_events = false;
+  ModeInForce mode = ModeInForce::yes;
 };
 
 struct Sites {

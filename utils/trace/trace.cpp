@@ -63,12 +63,29 @@ Timed run_in_mode(const Request& request, const Program& program, Denormals mode
   return timed;
 }
 
+/// Equal outputs show nothing if the mode may not have been in force, and no outputs do if it is
+/// known that it was not.
+void require_modes_in_force(TraceResult& findings) {
+  const auto worst = std::ranges::max_element(findings.notes, {}, &Note::mode);
+  if (worst == findings.notes.end() || worst->mode == ModeInForce::yes) return;
+  const bool is_unsure = worst->mode == ModeInForce::unsure;
+  const auto shows_effect = [](const ModeRuns& run) {
+    return std::ranges::any_of(run.differences, [](const OutputDifference& output) {
+      return output.difference.differing > 0;
+    });
+  };
+  if (is_unsure && std::ranges::any_of(findings.runs, shows_effect)) return;
+  for (ModeRuns& run : findings.runs) run.differences.clear();
+  throw Error("{}the mode was not in force throughout '{}'",
+              is_unsure ? "no number is seen to differ, but it may be that " : "", worst->program);
+}
+
 void compare_modes(const Request& request, const Program& program, ReplayedInput& input,
                    TraceResult& findings) {
   if (was_interrupted(findings.traced.ending)) throw Error("the program was interrupted");
   for (const Note& note : findings.notes) {
-    if (note.kind != "cannot_preload") continue;
-    throw Error("the mode of '{}' cannot be set", note.program);
+    if (note.mode == ModeInForce::never)
+      throw Error("the mode of '{}' cannot be set", note.program);
   }
   std::vector<ModeRuns> runs;
   runs.reserve(request.modes.size());
@@ -98,6 +115,7 @@ void compare_modes(const Request& request, const Program& program, ReplayedInput
   }
   findings.runs = std::move(runs);
   findings.busy = busy_warning(without_core, seconds);
+  require_modes_in_force(findings);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The functions of <fenv.h> that read or write the traps, or clear flags, never see the agent's.
+// Some of them set the denormal mode too.
 #include <cfenv>
 
 #include "fpmath/utils/trace/agent/agent.h"
@@ -8,7 +9,9 @@
 #define FPMATH_WITHOUT_TRAPS(name, parameters, arguments) \
   FPMATH_INTERPOSE int name parameters noexcept {         \
     const fpmath::trace::TrapsLifted lifted;              \
-    return FPMATH_NEXT(name) arguments;                   \
+    const int result = FPMATH_NEXT(name) arguments;       \
+    fpmath::trace::check_mode();                          \
+    return result;                                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

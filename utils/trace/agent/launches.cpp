@@ -15,6 +15,7 @@
 #include <string_view>
 
 #include "fpmath/utils/trace/agent/agent.h"
+#include "fpmath/utils/trace/agent/traps.h"
 #include "fpmath/utils/trace/path_search.h"
 
 namespace fpmath::trace {
@@ -50,6 +51,7 @@ auto launch(const char* file, char* const* environment, bool search, const auto&
     module->mark(loads_agent(environment) ? Mark::launched : Mark::launched_without_agent);
   errno = error;
   ++shared_log->awaited;
+  const InheritedSignals inherited;
   const auto [result, failed] = start();
   if (failed) --shared_log->awaited;
   return result;

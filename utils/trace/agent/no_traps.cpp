@@ -10,5 +10,7 @@ void end_thread_traps() {}
 void resume_after_fork() {}
 TrapsLifted::TrapsLifted() {}
 TrapsLifted::~TrapsLifted() {}
+InheritedSignals::InheritedSignals() {}
+InheritedSignals::~InheritedSignals() {}
 
 }  // namespace fpmath::trace

@@ -1,5 +1,6 @@
 // Follows a process from its start to its end, with its threads and its forks.
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -32,12 +33,28 @@ void set_mode() {
   new (never_destroyed.data()) ScopedMode(shared_log->orders.mode);
 }
 
-void end_thread(void* = nullptr) {
-  if (shared_log == nullptr) return;
+bool is_traced() {
   const Orders& orders = shared_log->orders;
-  const Denormals mode = current_mode().denormals;
-  if (orders.set_mode && mode != orders.mode) mark_program(Mark::sets_mode);
-  if (!orders.set_mode && mode != Denormals::ieee) mark_program(Mark::flushes);
+  return orders.subnormals || orders.nans || orders.infinities;
+}
+
+/// fpmath reads these files afterwards, for code that writes the control register.
+void mark_libraries() {
+  if (shared_log == nullptr || !is_traced()) return;
+  mark_program(Mark::loaded);
+  dl_find_object agent;
+  if (_dl_find_object(static_cast<void*>(&shared_log), &agent) != 0) return;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* agents_name) {
+        if (library->dlpi_name[0] == 0 || library->dlpi_name == agents_name) return 0;
+        if (Module* module = module_named(library->dlpi_name)) module->mark(Mark::loaded);
+        return 0;
+      },
+      agent.dlfo_link_map->l_name);
+}
+
+void end_thread(void* = nullptr) {
+  check_mode();
   end_thread_traps();
 }
 
@@ -77,11 +94,10 @@ __attribute__((constructor)) void start() {
   if (shared_log != nullptr) {
     ++shared_log->processes;
     --shared_log->awaited;
-    mark_program(Mark::followed);
+    mark_libraries();
     pthread_key_create(&thread_end, end_thread);
     pthread_atfork(nullptr, nullptr, begin_fork);
-    const Orders& orders = shared_log->orders;
-    if (orders.subnormals || orders.nans || orders.infinities) start_trapping();
+    if (is_traced()) start_trapping();
     set_mode();
     begin_thread();
   }
@@ -89,7 +105,10 @@ __attribute__((constructor)) void start() {
 }
 
 /// Other libraries' destructors come later, but they seldom compute.
-__attribute__((destructor)) void finish() { end_thread(); }
+__attribute__((destructor)) void finish() {
+  mark_libraries();
+  end_thread();
+}
 
 /// `create(routine, argument)` starts a thread, and returns 0 if it could.
 template <typename Result>
@@ -125,6 +144,14 @@ int main_in_mode(int count, char** arguments, char** environment) {
 }
 
 }  // namespace
+
+void check_mode() {
+  if (shared_log == nullptr) return;
+  const Orders& orders = shared_log->orders;
+  const Denormals mode = current_mode().denormals;
+  if (orders.set_mode && mode != orders.mode) mark_program(Mark::sets_mode);
+  if (!orders.set_mode && mode != Denormals::ieee) mark_program(Mark::flushes);
+}
 
 bool in_borrowed_memory() { return getpid() != own_process; }
 

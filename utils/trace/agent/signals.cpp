@@ -1,12 +1,14 @@
 #include "fpmath/utils/trace/agent/signals.h"
 
-#include <link.h>
 #include <pthread.h>
+#include <sys/single_threaded.h>
 
+#include <algorithm>
 #include <cerrno>
-#include <span>
 
 #include "fpmath/utils/trace/agent/agent.h"
+#include "fpmath/utils/trace/agent/own_executable.h"
+#include "fpmath/utils/trace/agent/signal_stack.h"
 #include "fpmath/utils/trace/agent/traps.h"
 
 namespace fpmath::trace {
@@ -46,46 +48,33 @@ int real_mask(int how, const sigset_t* set, sigset_t* old) {
   return FPMATH_NEXT(pthread_sigmask)(how, set, old);
 }
 
-/// Whether `function` lies in the executable's code, and that has the bytes of an LDMXCSR.
-bool beside_mxcsr_write(void (*function)(int)) {
-  auto address = reinterpret_cast<std::uintptr_t>(function);
-  const auto search = [](dl_phdr_info* executable, std::size_t, void* wanted) {
-    for (const ElfW(Phdr) & segment : std::span(executable->dlpi_phdr, executable->dlpi_phnum)) {
-      const std::uintptr_t start = executable->dlpi_addr + segment.p_vaddr;
-      if (segment.p_type != PT_LOAD || (segment.p_flags & PF_R) == 0) continue;
-      if (*static_cast<std::uintptr_t*>(wanted) - start >= segment.p_filesz) continue;
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      const auto* code = reinterpret_cast<const std::uint8_t*>(start);
-      for (std::size_t i = 2; i + 2 < segment.p_filesz; ++i) {
-        if (code[i] != 0xae || (code[i + 1] >> 3 & 7) != 2 || code[i + 1] >> 6 == 3) continue;
-        if (code[i - 1] == 0x0f || (code[i - 2] == 0xc5 && code[i - 1] == 0xf8)) return 1;
-      }
-    }
-    return -1;
-  };
-  return dl_iterate_phdr(search, &address) == 1;
+void take_signal(int signal) {
+  Action own{};
+  own.sa_sigaction = agents_handler;
+  own.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+  sigfillset(&own.sa_mask);
+  real_action(signal, &own, nullptr);
 }
 
 void adopt(int signal, const Action& action) {
   programs_actions[slot_of(signal)] = action;
-  Action own{};
-  own.sa_sigaction = agents_handler;
-  own.sa_flags = SA_SIGINFO | SA_RESTART | (action.sa_flags & SA_ONSTACK);
-  sigfillset(&own.sa_mask);
-  real_action(signal, &own, nullptr);
+  take_signal(signal);
   if (signal != SIGFPE || !is_function(action)) return;
   mark_program(Mark::handles_signal);
-  if (may_want_traps || !beside_mxcsr_write(action.sa_handler)) return;
+  if (may_want_traps ||
+      !is_beside_control_write(reinterpret_cast<std::uintptr_t>(action.sa_handler)))
+    return;
   const TrapsLifted lifted;
   may_want_traps = true;
 }
 
-void unblock(bool sigtrap_too) {
+bool program_ignores(int signal) { return programs_actions[slot_of(signal)].sa_handler == SIG_IGN; }
+
+void mask_one(int how, int signal) {
   sigset_t set;
   sigemptyset(&set);
-  sigaddset(&set, SIGFPE);
-  if (sigtrap_too) sigaddset(&set, SIGTRAP);
-  real_mask(SIG_UNBLOCK, &set, nullptr);
+  sigaddset(&set, signal);
+  real_mask(how, &set, nullptr);
 }
 
 /// It starts with SIGFPE blocked, so that no tick finds the traps off. The kernel passes a context
@@ -94,13 +83,15 @@ void run_handler(int signal, siginfo_t* info, void* pointer) {
   auto& context = *static_cast<ucontext_t*>(pointer);
   const Wrapped own = wrapped[signal];
   const std::array blocks = programs_blocks;
-  // An alternate stack may have no room for a trap.
-  const bool has_room = reinterpret_cast<std::uintptr_t>(pointer) -
-                            reinterpret_cast<std::uintptr_t>(context.uc_stack.ss_sp) >=
-                        context.uc_stack.ss_size;
+  // The program's own stack for signals may have no room left for a trap.
+  const bool has_room = is_agents_stack(context.uc_stack) ||
+                        reinterpret_cast<std::uintptr_t>(pointer) -
+                                reinterpret_cast<std::uintptr_t>(context.uc_stack.ss_sp) >=
+                            context.uc_stack.ss_size;
   const bool traced = has_room && begin_handler_traps();
   if (traced || (!own.blocks_sigfpe && sigismember(&context.uc_sigmask, SIGFPE) == 0))
-    unblock(traced);
+    mask_one(SIG_UNBLOCK, SIGFPE);
+  if (traced) mask_one(SIG_UNBLOCK, SIGTRAP);
   own.handler(signal, info, pointer);
   end_handler_traps(traced, context);
   programs_blocks = blocks;
@@ -121,6 +112,9 @@ void wrap_handler(int signal) {
 }
 
 void hide_wrapping(int signal, Action& action) {
+  // A child of vfork sees the real actions.
+  if (agents_handler != nullptr && action.sa_sigaction == agents_handler)
+    action = programs_actions[slot_of(signal)];
   if (action.sa_sigaction != run_handler) return;
   action.sa_sigaction = wrapped[signal].handler;
   if (!wrapped[signal].blocks_sigfpe) sigdelset(&action.sa_mask, SIGFPE);
@@ -217,7 +211,7 @@ void allow_signals_in(ucontext_t& context) {
   }
 }
 
-void allow_nested_trap() { unblock(false); }
+void allow_nested_trap() { mask_one(SIG_UNBLOCK, SIGFPE); }
 
 void pass_on(int signal, siginfo_t* info, ucontext_t& context) {
   const Action action = programs_actions[slot_of(signal)];
@@ -244,9 +238,33 @@ void pass_on(int signal, siginfo_t* info, ucontext_t& context) {
 
 bool program_blocks(int signal) { return programs_blocks[slot_of(signal)]; }
 
-bool on_alternate_stack() { return (programs_actions[0].sa_flags & SA_ONSTACK) != 0; }
+bool program_may_want_traps() {
+  return may_want_traps ||
+         (__libc_single_threaded == 0 && std::ranges::any_of(taken_signals, program_ignores));
+}
 
-bool program_may_want_traps() { return may_want_traps; }
+InheritedSignals::InheritedSignals() {
+  if (agents_handler == nullptr) return;
+  // A child of vfork has set its own actions and mask for real, and must leave the traps' state be.
+  const bool is_own = !in_borrowed_memory();
+  for (const int signal : taken_signals) {
+    const int slot = slot_of(signal);
+    Action now{};
+    ignored_[slot] = program_ignores(signal) && real_action(signal, nullptr, &now) == 0 &&
+                     now.sa_sigaction == agents_handler;
+    blocked_[slot] = is_own && program_blocks(signal);
+    if (is_own && !lifted_ && (ignored_[slot] || blocked_[slot])) lifted_.emplace();
+    if (ignored_[slot]) real_action(signal, &programs_actions[slot], nullptr);
+    if (blocked_[slot]) mask_one(SIG_BLOCK, signal);
+  }
+}
+
+InheritedSignals::~InheritedSignals() {
+  for (const int signal : taken_signals) {
+    if (ignored_[slot_of(signal)]) take_signal(signal);
+    if (blocked_[slot_of(signal)]) mask_one(SIG_UNBLOCK, signal);
+  }
+}
 
 }  // namespace fpmath::trace
 

@@ -25,10 +25,9 @@ void pass_on(int signal, siginfo_t* info, ucontext_t& context);
 
 /// Whether the program believes that this thread blocks `signal`.
 [[nodiscard]] bool program_blocks(int signal);
-/// Whether the handler runs on the program's alternate stack, which may be small.
-[[nodiscard]] bool on_alternate_stack();
-/// Whether the executable both handles SIGFPE and writes MXCSR. A trap that it turns on by itself
-/// looks just like the agent's.
+/// Whether the agent's traps must stay off. If the executable both handles SIGFPE and writes MXCSR,
+/// a trap that it turns on by itself looks just like the agent's. If it ignores one of the two
+/// signals, a trap in one thread would be fatal while another has `InheritedSignals`.
 [[nodiscard]] bool program_may_want_traps();
 
 }  // namespace fpmath::trace

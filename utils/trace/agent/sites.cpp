@@ -16,6 +16,13 @@ namespace {
 /// Set by the first mark, which the agent makes as it starts.
 Module* program_module = nullptr;
 
+/// Apart from its caller, which may be on a small stack when it is not the first.
+__attribute__((noinline)) Module* find_program() {
+  std::array<char, sizeof(Module::path)> path{};
+  if (readlink("/proc/self/exe", path.data(), path.size() - 1) < 0) path[0] = 0;
+  return module_named(path.data());
+}
+
 std::optional<Place> place_of(std::uintptr_t address) {
   dl_find_object found;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -68,11 +75,7 @@ Module* module_named(const char* path) {
 }
 
 void mark_program(Mark mark) {
-  if (program_module == nullptr) {
-    std::array<char, sizeof(Module::path)> path{};
-    if (readlink("/proc/self/exe", path.data(), path.size() - 1) < 0) path[0] = 0;
-    program_module = module_named(path.data());
-  }
+  if (program_module == nullptr) program_module = find_program();
   if (program_module != nullptr) program_module->mark(mark);
 }
 

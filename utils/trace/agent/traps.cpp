@@ -2,6 +2,7 @@
 // thread's CPU time sends SIGFPE too: it never wakes a thread that sleeps.
 #include "fpmath/utils/trace/agent/traps.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,6 +13,8 @@
 
 #include "fpmath/utils/trace/agent/agent.h"
 #include "fpmath/utils/trace/agent/instruction.h"
+#include "fpmath/utils/trace/agent/own_executable.h"
+#include "fpmath/utils/trace/agent/signal_stack.h"
 #include "fpmath/utils/trace/agent/signals.h"
 #include "fpmath/utils/trace/agent/thread_clock.h"
 #include "fpmath/utils/trace/sampler.h"
@@ -88,6 +91,16 @@ void try_traps() {
   }
   __builtin_ia32_ldmxcsr(saved);
   trying_traps = false;
+}
+
+/// The stack that the calling thread started on. It is empty if that is not known.
+stack_t first_stack() {
+  stack_t stack{};
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return stack;
+  pthread_attr_getstack(&attributes, &stack.ss_sp, &stack.ss_size);
+  pthread_attr_destroy(&attributes);
+  return stack;
 }
 
 class TracedThread;
@@ -171,7 +184,7 @@ class TracedThread {
     const bool wakes = traps_ != (watched[0] | watched[1]);
     for (Sampler& sampler : samplers_) sampler.tick();
     set_traps(control_of(context));
-    if (wakes && measuring() && !on_alternate_stack()) warm_up();
+    if (wakes && measuring()) warm_up();
     const double spent = clock_.lap() + trap_ns_;
     if (wakes && measuring()) handler_ns_ += spent;
   }
@@ -258,7 +271,10 @@ class TracedThread {
     Sampler& sampler = samplers_[rare ? 1 : 0];
     // The unwinder must find the instruction that trapped.
     const greg_t after = std::exchange(context.uc_mcontext.gregs[REG_RIP], before);
-    Site* site = site_at(before, event, !on_alternate_stack());
+    // A coroutine's stack may end in anything, which the unwinder would follow.
+    const std::uintptr_t height =
+        context.uc_mcontext.gregs[REG_RSP] - reinterpret_cast<std::uintptr_t>(stack_.ss_sp);
+    Site* site = site_at(before, event, height < stack_.ss_size);
     context.uc_mcontext.gregs[REG_RIP] = after;
     if (site != nullptr && sampler.wants_traps()) {
       sampler.take(*site, cost_ + std::exchange(handler_ns_, 0));
@@ -295,6 +311,7 @@ class TracedThread {
   }
 
   Workbench workbench_;
+  stack_t stack_ = first_stack();
   int timer_ = -1;
   bool aside_ = false;
   volatile bool ticks_held_ = false;
@@ -368,6 +385,7 @@ double multiply_subnormals(int count) {
 }  // namespace
 
 void start_trapping() {
+  if (has_signals_of_its_own()) return mark_program(Mark::own_signals);
   const Orders& orders = shared_log->orders;
   watched = {orders.subnormals ? mxcsr::denormal | mxcsr::underflow : 0,
              (orders.nans ? mxcsr::invalid : 0) |
@@ -384,7 +402,7 @@ void begin_thread_traps() {
   if (!can_trap) return;
   void* memory = mmap(nullptr, sizeof(TracedThread), PROT_READ | PROT_WRITE | PROT_EXEC,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) return mark_program(Mark::cannot_trap);
+  if (memory == MAP_FAILED || !begin_signal_stack()) return mark_program(Mark::cannot_trap);
   unblock_signals();
   this_thread = new (memory) TracedThread;
   const TrapsLifted sets_them_as_it_ends;
@@ -401,6 +419,7 @@ void end_thread_traps() {
   this_thread = nullptr;
   thread->~TracedThread();
   munmap(thread, sizeof(TracedThread));
+  end_signal_stack();
 }
 
 void resume_after_fork() {
@@ -416,9 +435,11 @@ bool begin_handler_traps() {
 
 void end_handler_traps(bool traced, ucontext_t& interrupted) {
   TracedThread* const thread = this_thread;
+  const std::uint32_t flags = __builtin_ia32_stmxcsr();
+  if (shared_log->orders.set_mode && (flags & (mxcsr::denormal | mxcsr::underflow)) != 0)
+    mark_program(Mark::computes_in_handler);
   if (!traced || thread == nullptr) {
-    if ((__builtin_ia32_stmxcsr() & (watched[0] | watched[1])) != 0)
-      mark_program(Mark::untraced_handler);
+    if ((flags & (watched[0] | watched[1])) != 0) mark_program(Mark::untraced_handler);
     return;
   }
   thread->hold_ticks(true);

@@ -3,6 +3,9 @@
 
 #include <ucontext.h>
 
+#include <array>
+#include <optional>
+
 namespace fpmath::trace {
 
 /// Takes the signals, and tries a trap. If none comes, the program is marked and left alone.
@@ -31,6 +34,22 @@ class TrapsLifted {
 
  private:
   [[maybe_unused]] bool were_on_ = false;
+};
+
+/// While it lives, SIGFPE and SIGTRAP are really ignored or blocked if the program asked for that,
+/// so that a program which it starts inherits them so.
+class InheritedSignals {
+ public:
+  InheritedSignals();
+  ~InheritedSignals();
+  InheritedSignals(const InheritedSignals&) = delete;
+  InheritedSignals& operator=(const InheritedSignals&) = delete;
+
+ private:
+  std::optional<TrapsLifted> lifted_;
+  /// For each of the two signals.
+  [[maybe_unused]] std::array<bool, 2> ignored_{};
+  [[maybe_unused]] std::array<bool, 2> blocked_{};
 };
 
 }  // namespace fpmath::trace
