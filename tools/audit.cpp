@@ -160,8 +160,15 @@ ExitStatus run(const AuditArguments& options) {
     if (options.found_cases && (options.functions.size() > 1 || options.functions[0] == "all")) {
       throw Error("--export needs exactly one function");
     }
-    plan = plan_audits(chosen_subjects(options), options.audit);
-    for (const PlannedAudit& planned : plan.audits) {
+    Selection selection = chosen_subjects(options);
+    const FlagOptions& flags = options.audit.request.flags;
+    const auto errno_users = flags.judged && flags.errno_policy == ErrnoPolicy::automatic
+                                 ? options.subjects.errno_users(selection, options.functions)
+                                 : std::set<std::string>{};
+    plan = plan_audits(std::move(selection), options.audit);
+    for (PlannedAudit& planned : plan.audits) {
+      if (errno_users.contains(planned.subject->info().library))
+        planned.request.flags.errno_policy = ErrnoPolicy::required;
       if (planned.request.flags.judged) require_flags(planned.trial);
     }
     if (!options.baseline.empty()) recall_worst_cases(options.baseline, plan);

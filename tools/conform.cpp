@@ -29,7 +29,10 @@ ExitStatus run(const ConformArguments& options, bool modes_named) {
     }
   }
   for (const std::string& note : selection.notes) fmt::print(stderr, "fpmath: note: {}\n", note);
-  const std::vector<Conformance> reports = check_conformance(selection.subjects, options.conform);
+  ConformOptions rules = options.conform;
+  if (rules.errno_policy == ErrnoPolicy::automatic)
+    rules.errno_users = options.subjects.errno_users(selection, options.functions);
+  const std::vector<Conformance> reports = check_conformance(selection.subjects, rules);
   print_unless_json(options.json,
                     conformance_text(reports, options.conform.strict || !selection.is_all));
   if (options.json) options.json->write(json_text(conformance_json(reports)));

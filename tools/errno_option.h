@@ -15,7 +15,7 @@ inline CLI::Option* add_errno_option(CLI::App& command, ErrnoPolicy& policy) {
   return command
       .add_option_function<std::string>(
           "--errno", [&](const std::string& text) { policy = policies.at(text); },
-          "auto (default) checks errno if the library ever sets it")
+          "auto (default) requires errno if any function of the library sets it")
       ->transform(CLI::IsMember(policies, CLI::ignore_case).description(""))
       ->type_name("auto|required|ignored");
 }

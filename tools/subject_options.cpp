@@ -5,6 +5,7 @@
 
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/options.h"
+#include "fpmath/utils/conform/conform.h"
 #include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/subject/native/cpu_libraries.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
@@ -157,6 +158,27 @@ Selection SubjectOptions::select(const std::vector<std::string>& functions,
   if (!library_.signature.empty() && !takes_signature)
     throw Error("--signature needs a --lib that is a file for the CPU");
   return selection;
+}
+
+std::set<std::string> SubjectOptions::errno_users(const Selection& selection,
+                                                  const std::vector<std::string>& functions) const {
+  std::set<std::string> users;
+  for (const auto& subject : selection.subjects) {
+    if (subject->has_signals()) users.insert(subject->info().library);
+  }
+  SubjectOptions untyped = *this;
+  untyped.library_.signature.clear();
+  const SymbolChoices symbols(
+      symbols_, specs_.empty() ? std::vector{std::string(system_library)} : specs_, functions);
+  std::erase_if(users, [&](const std::string& spec) {
+    // A symbol that is no pattern would stand for every function.
+    const std::string usual = symbols.symbol(spec);
+    const bool is_pattern = symbol_from(usual, "") != usual;
+    return !sets_errno(*symbols.open(spec, [&](const std::string& symbol) {
+      return untyped.open_one(spec, symbol == usual && !is_pattern ? "" : symbol);
+    }));
+  });
+  return users;
 }
 
 CLI::Option* add_results_option(CLI::App& command, std::string& path) {

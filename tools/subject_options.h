@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/App.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,11 @@ class SubjectOptions {
   /// Loads the libraries; for "all", a file's variants too. See `select_subjects`.
   [[nodiscard]] Selection select(const std::vector<std::string>& functions,
                                  const std::vector<std::string>& formats = {}) const;
+
+  /// The libraries of a selection of `functions` that report errors through errno. It is asked of
+  /// all their functions, in workers of their own.
+  [[nodiscard]] std::set<std::string> errno_users(const Selection& selection,
+                                                  const std::vector<std::string>& functions) const;
 
  private:
   [[nodiscard]] std::unique_ptr<Library> open_one(const std::string& spec,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from libraries import CORRECT, library_named
 from records import Json, operation_of, subject_of
 
-VALUE_RULES = ["special-value", "exact-result", "overflow-value", "wrong-kind"]
+VALUE_RULES = ["special-value", "exact-result", "overflow-value", "wrong-kind", "wrong-value"]
 
 
 @dataclass(frozen=True)

@@ -4,27 +4,37 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 #include "fpmath/utils/conform/lanes.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
+#include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/parallel.h"
 
 namespace fpmath::inline conform {
 namespace {
 
-/// A lone call is slow. Past this many inputs, each has its side effects seen in the first mode
-/// and the last only. A call that sets the mode changes one of them.
+/// A lone call is slow, so side effects are sought only at the edge cases. Past this many, that is
+/// done in the first mode and the last only. A call that sets the mode changes one of them.
 constexpr std::size_t most_observed_in_every_mode = 768;
 
-/// With an integer argument, the edge cases are only special values, which show no double rounding.
-std::vector<Input> inputs_for(const Operation& operation) {
-  std::vector<Input> inputs = edge_cases(operation);
-  const bool has_integer = std::ranges::any_of(operation.signature.arguments(), &Type::is_integer);
-  if (operation.function->is_exact() && has_integer)
-    std::ranges::copy(aimed_inputs(operation, 1024, 0), std::back_inserter(inputs));
+/// Every combination of a few arguments that give domain errors, poles and overflows.
+std::vector<Input> error_cases(const Operation& operation) {
+  std::vector<Input> inputs(1);
+  for (int k = 0; k < operation.arity(); ++k) {
+    const NumberLine line(operation.argument_type(k));
+    const Stretch domain = line.type().is_integer() ? domain_of(operation, k) : line.finite();
+    std::vector<Input> longer;
+    for (const Ordinal x : {line.round(0.0), line.round(1.0), line.round(-2.0), domain.last,
+                            line.round(static_cast<double>(INFINITY))}) {
+      if (line.type().is_integer() && !domain.contains(x)) continue;
+      for (const Input& input : inputs) longer.emplace_back(input).at(k) = line.encoding(x);
+    }
+    inputs = std::move(longer);
+  }
   return inputs;
 }
 
@@ -66,8 +76,18 @@ class FunctionCheck {
       : subject_(subject),
         operation_(subject.operation()),
         reports_(reports),
-        inputs_(inputs_for(operation_)),
-        policy_(operation_, subject.lanes() > 1) {}
+        inputs_(edge_cases(operation_)),
+        edge_count_(inputs_.size()),
+        policy_(operation_, subject.lanes() > 1) {
+    if (!operation_.function->is_exact()) return;
+    // Special values show no double rounding.
+    std::set known(inputs_.begin(), inputs_.end());
+    for (const auto& more : {aimed_inputs(operation_, 1024, 0), near_ties(operation_, 128)}) {
+      for (const Input& input : more) {
+        if (known.insert(input).second) inputs_.push_back(input);
+      }
+    }
+  }
 
   void run(const ConformOptions& options) {
     if (!subject_.info().load_effect.empty()) {
@@ -80,8 +100,8 @@ class FunctionCheck {
     for (const Rounding rounding : roundings_) {
       seen_.push_back(observe_each(subject_, inputs_, {rounding}));
       for (Conformance& report : reports_) report.calls += inputs_.size();
-      if (std::ranges::any_of(seen_.back(), &Observation::error_number))
-        reports_.front().uses_errno = true;
+      if (std::ranges::none_of(seen_.back(), &Observation::error_number)) continue;
+      for (Conformance& report : reports_) report.uses_errno = true;
     }
     check_calls();
     if (subject_.lanes() > 1) {
@@ -99,7 +119,7 @@ class FunctionCheck {
         report.unchecked.emplace_back(name(rounding));
     }
     if (operation_.function->rules == CRules::none) {
-      report.leniency = "C requires no value or flag of it";
+      report.leniency = "C has no rules for it, so only wrong-value can fail";
     } else if (subject_.lanes() > 1) {
       report.leniency = "a vector function's flags, errno and directed modes are open";
     }
@@ -112,8 +132,9 @@ class FunctionCheck {
       for (std::size_t mode = 0; mode < roundings_.size(); ++mode) {
         const Rounding rounding = roundings_[mode];
         std::vector<Departure> all = policy_.departures(inputs_[i], rounding, seen_[mode][i]);
-        if (subject_.has_signals() && (inputs_.size() <= most_observed_in_every_mode || mode == 0 ||
-                                       mode + 1 == roundings_.size())) {
+        if (subject_.has_signals() && i < edge_count_ &&
+            (edge_count_ <= most_observed_in_every_mode || mode == 0 ||
+             mode + 1 == roundings_.size())) {
           std::ranges::move(side_effects(subject_, inputs_[i], {rounding}),
                             std::back_inserter(all));
         }
@@ -131,15 +152,18 @@ class FunctionCheck {
   void record(const Departure& departure, std::size_t input, std::size_t mode) {
     Conformance& report = reports_[std::min<std::size_t>(departure.output, reports_.size() - 1)];
     const Rounding rounding = roundings_[mode];
-    const auto known = std::ranges::find_if(report.findings, [&](const RuleFinding& other) {
+    auto known = std::ranges::find_if(report.findings, [&](const RuleFinding& other) {
       return other.departure.rule == departure.rule &&
              other.departure.required == departure.required;
     });
     if (known == report.findings.end()) {
-      return report.findings.push_back(
-          {departure, inputs_[input], seen_[mode][input].output[departure.output], {rounding}});
+      known = report.findings.insert(
+          known,
+          {departure, inputs_[input], seen_[mode][input].output[departure.output], {}, 0, 0});
     }
     ++known->count;
+    if (input < edge_count_) ++known->edge_count;
+    known->cases[inputs_[input]].insert(rounding);
     if (std::ranges::count(known->roundings, rounding) == 0) known->roundings.push_back(rounding);
   }
 
@@ -167,14 +191,22 @@ class FunctionCheck {
     if (!found) return;
     const std::string detail = fmt::format("{}, the result is {}", found->place,
                                            report.operation.result_text(found->mixed));
-    report.findings.push_back(
-        {{"lanes", true, detail}, found->input, found->alone, {Rounding::nearest}, found->count});
+    report.findings.push_back({{"lanes", true, detail},
+                               found->input,
+                               found->alone,
+                               {Rounding::nearest},
+                               found->count,
+                               found->count});
+    for (const Input& input : found->inputs)
+      report.findings.back().cases[input] = {Rounding::nearest};
   }
 
   const Subject& subject_;
   const Operation& operation_;
   std::span<Conformance> reports_;
+  /// The edge cases come first.
   std::vector<Input> inputs_;
+  std::size_t edge_count_;
   Policy policy_;
   std::vector<Rounding> roundings_;
   /// By mode, and then by input.
@@ -182,6 +214,25 @@ class FunctionCheck {
 };
 
 }  // namespace
+
+bool sets_errno(const Library& library) {
+  return std::ranges::any_of(all_operations(), [&](const Operation& operation) {
+    // Complex and vector functions may do with errno as they like.
+    if (operation.signature.parameters().front().complex || !library.has(operation)) return false;
+    try {
+      const std::unique_ptr<Subject> subject = library.subject(operation);
+      return subject->lanes() == 1 &&
+             std::ranges::any_of(observe_each(*subject, error_cases(subject->operation()), {}),
+                                 &Observation::error_number);
+    } catch (const Error&) {
+      // An export may have a function's name and another's type.
+      return false;
+    } catch (const SubjectFailure&) {
+      // That is for the function's own check to report.
+      return false;
+    }
+  });
+}
 
 std::vector<Conformance> check_conformance(std::span<const std::unique_ptr<Subject>> subjects,
                                            const ConformOptions& options) {
@@ -202,17 +253,14 @@ std::vector<Conformance> check_conformance(std::span<const std::unique_ptr<Subje
     }
   });
 
-  std::set<std::string> errno_users;
-  for (const Conformance& report : reports) {
-    if (report.uses_errno) errno_users.insert(report.subject.library);
-  }
   for (std::size_t i = 0; i < reports.size(); ++i) {
     Conformance& report = reports[i];
     report.strict = options.strict;
     report.uses_errno =
-        subjects[i]->has_signals() && (options.errno_policy == ErrnoPolicy::automatic
-                                           ? errno_users.contains(report.subject.library)
-                                           : options.errno_policy == ErrnoPolicy::required);
+        subjects[i]->has_signals() &&
+        (options.errno_policy == ErrnoPolicy::automatic
+             ? report.uses_errno || options.errno_users.contains(report.subject.library)
+             : options.errno_policy == ErrnoPolicy::required);
     std::erase_if(report.findings, [&](const RuleFinding& finding) {
       return !report.uses_errno && finding.departure.topic == Departure::Topic::error_number;
     });

@@ -2,12 +2,14 @@
 // lanes.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "fpmath/utils/conform/policy.h"
-#include "fpmath/utils/subject/subject.h"
+#include "fpmath/utils/subject/library.h"
 
 namespace fpmath::inline conform {
 
@@ -21,6 +23,10 @@ struct RuleFinding {
   /// The example's comes first.
   std::vector<Rounding> roundings{};
   std::uint64_t count = 1;
+  /// Those of `count` that are at `edge_cases`, which every release tries.
+  std::uint64_t edge_count = 1;
+  /// Every input that breaks the rule, and the modes in which it does.
+  std::map<Input, std::set<Rounding>> cases{};
 };
 
 /// For one result of a function. What concerns the whole call is in the first one's.
@@ -52,9 +58,15 @@ struct ConformOptions {
   /// Those that a device lacks are passed over.
   std::vector<Rounding> roundings{all_roundings.begin(), all_roundings.end()};
   ErrnoPolicy errno_policy = ErrnoPolicy::automatic;
+  /// The libraries of which `sets_errno` holds.
+  std::set<std::string> errno_users{};
   bool strict = false;
   int threads = 1;
 };
+
+/// Whether any of the library's functions sets errno at one of a few plain errors. If so, the
+/// library reports errors through errno, and C asks that of all its functions.
+[[nodiscard]] bool sets_errno(const Library& library);
 
 /// A report for each subject. Those for the results of one function follow each other, in order.
 [[nodiscard]] std::vector<Conformance> check_conformance(

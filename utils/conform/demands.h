@@ -12,7 +12,7 @@ namespace fpmath::inline conform {
 
 /// C lets a library report errors by flags alone.
 enum class ErrnoPolicy {
-  /// Require errno if the library is ever seen to set it.
+  /// Require errno if the function is seen to set it, or its library: see `sets_errno`.
   automatic,
   required,
   ignored,

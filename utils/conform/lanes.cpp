@@ -127,6 +127,7 @@ class LaneCheck {
       return;
     if (!found_) found_ = {0, inputs_[input], place(), expected, result};
     ++found_->count;
+    found_->inputs.insert(inputs_[input]);
   }
 
   const Subject& subject_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "fpmath/utils/subject/subject.h"
@@ -17,6 +18,8 @@ struct LaneDependence {
   /// The encodings of its result in the first of a vector's copies of it, and in that place.
   Encoding alone;
   Encoding mixed;
+  /// The inputs of all of them.
+  std::set<Input> inputs{};
 };
 
 /// Whether a vector function's result in one lane depends on the lane or on the other lanes, for

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "fpmath/utils/conform/magnitude.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
 
 namespace fpmath::inline conform {
 namespace {
@@ -24,6 +26,17 @@ int arguments_among(const Operation& operation, const Input& input, Classes clas
     if ((operation.argument_type(i).class_of(input[i]) & classes) != 0) ++count;
   }
   return count;
+}
+
+/// Whether each argument is zero, or of a size from 1/16 to 16.
+bool is_ordinary(const Operation& operation, const Input& input) {
+  for (int i = 0; i < operation.arity(); ++i) {
+    const Type type = operation.argument_type(i);
+    if (!type.is_integer() && Magnitude(type, input[i]).steps == 0) continue;
+    const double size = std::abs(type.approximate(input[i]));
+    if (!(size <= 16 && (type.is_integer() || size >= 1.0 / 16))) return false;
+  }
+  return true;
 }
 
 struct ValueRule {
@@ -144,6 +157,51 @@ Policy::Policy(const Operation& operation, bool is_vector)
 
 std::vector<Departure> Policy::departures(const Input& input, Rounding rounding,
                                           const Observation& seen) {
+  std::vector<Departure> found;
+  try {
+    found = by_the_annexes(input, rounding, seen);
+  } catch (const Undecidable&) {
+    // Only an expression can be undecided, and C has no rules for one.
+    found = {{"undecided", false, "no precision tells which flags are due"}};
+  }
+  for (int k = 0; k < std::ssize(outputs_); ++k) {
+    const auto is_its_value = [&](const Departure& one) {
+      return one.topic == Topic::other && one.output == k;
+    };
+    if (std::ranges::any_of(found,
+                            [&](const auto& one) { return is_its_value(one) && one.required; }) ||
+        !is_other_value(k, input, rounding, seen.output[k])) {
+      continue;
+    }
+    std::erase_if(found, is_its_value);
+    const Encoding correct = oracles_[k]->correct(input, rounding);
+    found.insert(found.begin(),
+                 {"wrong-value", !is_vector_ || rounding == Rounding::nearest,
+                  "the result should be " + outputs_[k].result_text(correct), Topic::other, k});
+  }
+  return found;
+}
+
+bool Policy::is_other_value(int output, const Input& input, Rounding rounding, Encoding result) {
+  const Operation& operation = outputs_[output];
+  const Type type = operation.result_type();
+  if (type.is_integer() || !is_ordinary(operation, input)) return false;
+  // Overflows, poles and domain errors have rules of their own.
+  const Magnitude wanted(type, oracles_[output]->correct(input, rounding));
+  if (wanted.steps >= wanted.largest) return false;
+  const auto correct = [&](int k) {
+    return type.approximate(oracles_[k]->correct(input, rounding));
+  };
+  // One part of a complex result may be lost beside the other, and any result near a zero.
+  const double size =
+      returns_complex(operation) ? std::hypot(correct(0), correct(1)) : std::abs(correct(output));
+  const double distance = std::abs(type.approximate(result) - correct(output));
+  return std::isfinite(size) && !(distance <= std::max(size, 1.0 / 16) / 8) &&
+         oracles_[output]->verdict(input, result, rounding).error > threshold_ulps;
+}
+
+std::vector<Departure> Policy::by_the_annexes(const Input& input, Rounding rounding,
+                                              const Observation& seen) {
   const Operation& first = outputs_.front();
   const CRules rules = first.function->rules;
   const bool signaling =

@@ -44,6 +44,13 @@ class Policy {
                                                   const Observation& seen);
 
  private:
+  [[nodiscard]] std::vector<Departure> by_the_annexes(const Input& input, Rounding rounding,
+                                                      const Observation& seen);
+  /// C leaves accuracy open, but not which function is computed. Whether the arguments are of
+  /// ordinary size, and the result still lacks the three leading bits of a finite value.
+  [[nodiscard]] bool is_other_value(int output, const Input& input, Rounding rounding,
+                                    Encoding result);
+
   std::vector<Operation> outputs_;
   std::vector<std::unique_ptr<ResultOracle>> oracles_;
   bool is_vector_;

@@ -47,19 +47,52 @@ class Aimer {
     return input;
   }
 
-  /// Moves one argument to a place where the result changes, and adds the inputs around it.
-  void add_step(Input input, std::vector<Input>& inputs) {
+  /// Moves one argument to a place nearby where the result changes, and adds the inputs around it.
+  void add_step(const Input& input, std::vector<Input>& inputs) {
     const auto i = static_cast<std::size_t>(between(0, operation_.arity() - 1));
     const NumberLine& line = lines_[i];
     const Rounding rounding = chance(4) ? Rounding::zero : Rounding::nearest;
+    const Ordinal start = line.ordinal(input[i]);
+    const int reach = between(0, std::min(line.info().precision + 2, line.type().width() - 2));
+    const Stretch stretch{start, start + std::min(Ordinal{1} << reach, domains_[i].last - start)};
+    add_first_change(input, i, stretch, rounding, inputs);
+  }
+
+  /// Raises the first or the last argument from zero until the result changes. It is then tiny
+  /// beside the others, so its neighbours move the value by far less than an ULP. In x * y + z, a y
+  /// of 1.5 often makes x * y itself a tie, and one of 1 + ε meets an x of 1 - ε.
+  void add_near_tie(std::vector<Input>& inputs) {
+    const int last = operation_.arity() - 1;
+    const int exponent = chance(2) ? between(-3, 3) : notable_exponent();
+    Input input{};
+    for (int i = 0; i <= last; ++i) {
+      const NumberLine& line = lines_[i];
+      const int scale = last == 2 && i < last ? exponent / 2 : exponent;
+      Ordinal x = line.round(number(scale, std::min(line.info().precision, result_.precision)));
+      if (last == 2 && i == 1) {
+        x = line.round(number(scale, 1));
+        x +=
+            (x < 0 ? -1 : 1) * (chance(2) ? 1 : static_cast<Ordinal>(line.info().min_normal() / 2));
+      }
+      input[i] = line.encoding(std::clamp(x, line.finite().first, line.finite().last));
+    }
+    const int moving = chance(2) ? 0 : last;
+    add_first_change(input, moving, {0, lines_[moving].finite().last}, Rounding::nearest, inputs);
+  }
+
+ private:
+  static constexpr mpfr_prec_t precision = 256;
+
+  /// Adds the inputs around a place in `stretch`, of argument `i`, where the rounded result stops
+  /// being that of its start.
+  void add_first_change(Input input, std::size_t i, Stretch stretch, Rounding rounding,
+                        std::vector<Input>& inputs) {
+    const NumberLine& line = lines_[i];
     const auto result_at = [&](Ordinal x) {
       input[i] = line.encoding(x);
       return result_line_.round(exact_value(operation_, input, result_.precision + 3, rounding),
                                 rounding);
     };
-    const Ordinal start = line.ordinal(input[i]);
-    const int reach = between(0, std::min(line.info().precision + 2, line.type().width() - 2));
-    const Stretch stretch{start, start + std::min(Ordinal{1} << reach, domains_[i].last - start)};
     const Ordinal result = result_at(stretch.first);
     if (result_at(stretch.last) == result) return;
     const Ordinal last = bisect(stretch, [&](Ordinal x) { return result_at(x) == result; });
@@ -69,9 +102,6 @@ class Aimer {
       inputs.push_back(input);
     }
   }
-
- private:
-  static constexpr mpfr_prec_t precision = 256;
 
   bool chance(std::uint64_t one_in) { return random_.up_to(one_in - 1) == 0; }
   int between(int low, int high) { return low + static_cast<int>(random_.up_to(high - low)); }
@@ -179,6 +209,17 @@ std::vector<Input> aimed_inputs(const Operation& operation, std::size_t count, s
     inputs.push_back(aimer.related_arguments());
     if (operation.function->is_exact() && turn % 8 == 0) aimer.add_step(inputs.back(), inputs);
   }
+  return inputs;
+}
+
+std::vector<Input> near_ties(const Operation& operation, std::size_t count) {
+  if (operation.function->rules != CRules::exact || operation.arity() < 2 ||
+      std::ranges::any_of(operation.signature.arguments(), &Type::is_integer)) {
+    return {};
+  }
+  Aimer aimer(operation, 0);
+  std::vector<Input> inputs;
+  for (std::size_t turn = 0; turn < count; ++turn) aimer.add_near_tie(inputs);
   return inputs;
 }
 

@@ -13,6 +13,10 @@ namespace fpmath::inline inputs {
 [[nodiscard]] std::vector<Input> aimed_inputs(const Operation& operation, std::size_t count,
                                               std::uint64_t seed);
 
+/// For an exact operation of two or three numbers: inputs around `count` places where its value is
+/// halfway between two results, or so nearly that a wider format would round it to halfway.
+[[nodiscard]] std::vector<Input> near_ties(const Operation& operation, std::size_t count);
+
 /// As many as MPFR or MPC judges in some tens of milliseconds.
 [[nodiscard]] std::size_t aimed_count(const Operation& operation);
 

@@ -60,7 +60,8 @@ TEST(Policy, RequiresTheListedValuesAlone) {
         "atan2f 1 0 = 0x1.921fb4p0", "j1f inf = -0", "j1f inf = 0", "fmaxf 0 -0 = -0"}) {
     EXPECT_EQ(rules_of(call), "") << call;
   }
-  EXPECT_EQ(rules_of("j0f 0 = 2"), "[special-value]");
+  EXPECT_EQ(rules_of("j0f 0 = 0x1.fffffep-1"), "[special-value]");
+  EXPECT_EQ(rules_of("j0f 0 = 2"), "wrong-value");
 }
 
 TEST(Policy, FailsAWrongKindOfResult) {
@@ -180,7 +181,8 @@ TEST(Policy, FollowsAnnexG) {
   EXPECT_EQ(rules_of("ccoshf 0 0 = 1 0", 0, EDOM), "[spurious-errno]");
   EXPECT_EQ(rules_of("csqrtf -4 -0 = 0 2"), "wrong-kind");
   EXPECT_EQ(rules_of("csqrtf 4 0 = 0x1.000002p1 0"), "");
-  EXPECT_EQ(rules_of("cpowf 2 0 2 0 = nan 0", invalid), "[wrong-kind]");
+  EXPECT_EQ(rules_of("cpowf 2 0 2 0 = nan 0", invalid), "wrong-value");
+  EXPECT_EQ(rules_of("cpowf 200 0 2 0 = nan 0", invalid), "[wrong-kind]");
   EXPECT_EQ(rules_of("cabsf 3e38 3e38 = inf", overflow), "");
 }
 
