@@ -43,8 +43,8 @@ ExitStatus run_compare(const CompareArguments& arguments) {
 
 Command add_compare_command(CLI::App& app) {
   const auto arguments = std::make_shared<CompareArguments>();
-  CLI::App* command =
-      app.add_subcommand("compare", "Show what got better or worse; exit with 1 on a regression");
+  CLI::App* command = app.add_subcommand(
+      "compare", "Show what changed; exit with 1 unless it is shown to be no worse");
   command->add_option("OLD", arguments->old_file, "The baseline: JSON of audit, conform or bench")
       ->required()
       ->type_name("");
@@ -57,7 +57,7 @@ Command add_compare_command(CLI::App& app) {
       ->type_name("LIB LIB")
       ->allow_extra_args(false);
   command->add_flag("--overall", arguments->rules.overall,
-                    "Judge an audit by its totals, and let single binades get worse");
+                    "Judge an audit by its totals, and let single inputs get worse");
   command
       ->add_option("--tolerance", arguments->tolerance_percent,
                    "A benchmark may always slow down this much (default: 5)")

@@ -11,7 +11,6 @@ fpmath_add_library(report
   compare/figure_differences.cpp
   compare/fingerprint.cpp
   compare/flag_differences.cpp
-  compare/scope_differences.cpp
   compare/search_differences.cpp
   compare/timing_differences.cpp
   page/overview_html.cpp

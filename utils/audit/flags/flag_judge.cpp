@@ -286,7 +286,8 @@ class FlagJudgeIn final : public FlagJudge {
         demands_of(operation_, input, output, std::span(facts).first(oracles_.size()), rounding);
     const Demand& demand = rules_.strict ? demands.ideal : demands.required;
 
-    const SignalFinding found{count, input, output[0], raised, input[0] + (count - 1)};
+    const SignalFinding found{
+        count, input, output[0], raised, input[0] + (count - 1), digest_of(input, count)};
     const bool changed_modes = (raised.flags & Raised::changed_modes) != 0;
     if (changed_modes) tally.findings[SignalRule::of_modes()].merge(found);
     if (const int wrong = demand.wrong_flags(raised.flags & FE_ALL_EXCEPT);

@@ -4,8 +4,30 @@
 #include <utility>
 
 #include "fpmath/utils/conform/demands.h"
+#include "fpmath/utils/support/random.h"
 
 namespace fpmath::inline audit {
+namespace {
+
+/// Added to a stored rule's number if a digest follows its finding.
+constexpr std::uint64_t with_digest = 256;
+
+}  // namespace
+
+std::uint64_t digest_of(Input first, std::uint64_t count) {
+  const auto hash = [&] {
+    std::uint64_t mixed = 0;
+    for (const Encoding x : first) {
+      for (const int shift : {0, 64})
+        mixed = Random(mixed ^ static_cast<std::uint64_t>(x >> shift)).next();
+    }
+    return mixed;
+  };
+  // Each input counts as the next one's hash less its own, so all but the two ends cancel.
+  const std::uint64_t start = hash();
+  first[0] += count;
+  return hash() - start;
+}
 
 std::string SignalRule::name() const {
   if (number < 2 * flag_count) {
@@ -21,6 +43,9 @@ void SignalFinding::merge(const SignalFinding& other) {
   if (count == 0 || other.input < input) *this = other;
   count = mine.count + other.count;
   last = std::max(mine.last, other.last);
+  if (mine.count > 0)
+    digest =
+        mine.digest && other.digest ? std::optional(*mine.digest + *other.digest) : std::nullopt;
 }
 
 void append_words(const FlagTally& tally, std::vector<std::uint64_t>& words) {
@@ -31,11 +56,13 @@ void append_words(const FlagTally& tally, std::vector<std::uint64_t>& words) {
                {tally.inputs, tally.wrong_flags, tally.wrong_errno, tally.findings.size()});
   put_wide(tally.sample);
   for (const auto& [rule, finding] : tally.findings) {
-    words.insert(words.end(), {static_cast<std::uint64_t>(rule.number), finding.count,
-                               finding.raised.flags, finding.raised.error_number});
+    words.insert(words.end(),
+                 {static_cast<std::uint64_t>(rule.number) + (finding.digest ? with_digest : 0),
+                  finding.count, finding.raised.flags, finding.raised.error_number});
     std::ranges::for_each(finding.input, put_wide);
     put_wide(finding.result);
     put_wide(finding.last);
+    if (finding.digest) words.push_back(*finding.digest);
   }
 }
 
@@ -54,12 +81,14 @@ FlagTally take_flag_tally(std::span<const std::uint64_t>& words) {
   std::uint64_t findings = take();
   tally.sample = take_wide();
   for (; findings > 0 && !words.empty(); --findings) {
-    SignalFinding& finding = tally.findings[{static_cast<std::uint8_t>(take())}];
+    const std::uint64_t rule = take();
+    SignalFinding& finding = tally.findings[{static_cast<std::uint8_t>(rule)}];
     finding.count = take();
     finding.raised = {static_cast<std::uint8_t>(take()), static_cast<std::uint8_t>(take())};
     std::ranges::generate(finding.input, take_wide);
     finding.result = take_wide();
     finding.last = take_wide();
+    if ((rule & with_digest) != 0) finding.digest = take();
   }
   return tally;
 }

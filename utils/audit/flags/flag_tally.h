@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,9 +39,15 @@ struct SignalFinding {
   Raised raised{};
   /// The highest encoding of a first argument.
   Encoding last = 0;
+  /// The sum of `digest_of` over the inputs. The checkpoints of earlier releases have none.
+  std::optional<std::uint64_t> digest{};
 
   void merge(const SignalFinding& other);
 };
+
+/// A hash of `count` inputs whose first arguments follow that of `first`. The hashes of the parts
+/// of a set of inputs add up to the same sum, however it is cut.
+[[nodiscard]] std::uint64_t digest_of(Input first, std::uint64_t count);
 
 struct FlagTally {
   /// The calls that were judged, and the first argument of one of them.

@@ -1,89 +1,103 @@
-#include "fpmath/utils/report/compare/audit_differences.h"
-
+// How two rows of audits differ: in what was checked, and in what was found.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <cmath>
+#include <tuple>
+
+#include "fpmath/utils/report/compare/differences.h"
+#include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::report {
 namespace {
 
-/// An unfinished run's figures can only grow, so they count against a finished sweep or list.
-Differences partial_differences(const Accuracy& before, const Accuracy& after) {
-  if (before.partial) {
-    Differences found = lower_bound_differences(
-        before, after, after.has_code_of(before) ? Code::same : Code::unknown);
-    found.insert(found.begin(), {Change::inconclusive,
-                                 counts_text(after.partial ? "both runs are partial: inputs"
-                                                           : "the old run is partial: inputs",
-                                             before.inputs, after.inputs)});
-    return found;
-  }
-  Differences found{{Change::missing,
-                     counts_text("the new run is partial: inputs", before.inputs, after.inputs)}};
-  if (after.method == "search") return found;
-  if (exceeds(after.max_ulp, before.max_ulp)) {
-    found.push_back({Change::worse, errors_text(before.max_ulp, after.max_ulp), after.worst_input,
-                     after.again});
-  }
-  if (after.misrounded > before.misrounded)
-    found.push_back(
-        {Change::worse, counts_text("misrounded", before.misrounded, after.misrounded)});
-  return found;
+/// Whether each result that meets `now` meets `then`. A result must meet one of a limit's bounds.
+bool is_as_tight(const StoredLimit& then, const StoredLimit& now) {
+  const bool everywhere = now.inside.empty() && now.outside.empty();
+  if (!everywhere && std::tie(now.inside, now.outside) != std::tie(then.inside, then.outside))
+    return false;
+  if (now.correctly_rounded || then.correctly_rounded) return now.correctly_rounded;
+  const auto within = [](std::optional<double> old_bound, std::optional<double> new_bound) {
+    return !new_bound || (old_bound && *new_bound <= *old_bound);
+  };
+  const auto in_ulps = [](const StoredLimit& limit) {
+    return std::isinf(limit.max_ulp) ? std::nullopt : std::optional(limit.max_ulp);
+  };
+  return now.ulp == then.ulp && within(in_ulps(then), in_ulps(now)) &&
+         within(then.max_abs, now.max_abs) && within(then.max_rel, now.max_rel);
 }
 
-/// A result that a lone call does not repeat is one that the row's figures leave out.
-Differences lone_call_differences(const Accuracy& before, const Accuracy& after) {
-  if (!after.lone_call) return {};
+/// What only the old run checked.
+void add_dropped_checks(const Accuracy& before, const Accuracy& after, Differences& found) {
+  const auto add_if = [&](bool dropped, const std::string& text) {
+    if (dropped) found.push_back({Change::missing, text});
+  };
+  if (before.wrong_flags && after.wrong_flags) {
+    add_if(before.strict && !after.strict, "only the old run judged flags with --strict");
+    add_if((after.errno_ignored && !before.errno_ignored) ||
+               (before.errno_required && !after.errno_required),
+           "errno is no longer checked");
+  }
+  add_if(before.wrong_flags && !after.wrong_flags, "flags and errno are no longer checked");
+  add_if(!before.shape.empty() && after.shape.empty(), "the shape is no longer checked");
+  add_if(before.bounds.empty() ? !after.excluded.empty()
+                               : !after.bounds.empty() && before.bounds != after.bounds,
+         "the new run has only " + after.bounds);
+  if (before.limit && !(after.limit && is_as_tight(*before.limit, *after.limit))) {
+    // The errors themselves are still compared.
+    found.push_back({Change::inconclusive,
+                     after.limit ? "the limit was loosened" : "the limit is no longer checked"});
+  }
+}
+
+/// What the subject did that the figures leave out.
+void add_warnings(const Accuracy& before, const Accuracy& after, Differences& found) {
+  if (!after.lone_call) {
+    // A warning's example varies between runs.
+    if (before.warning.empty() && !after.warning.empty())
+      found.push_back({Change::suspect, "a new warning: " + after.warning});
+    return;
+  }
   const double now = after.lone_call->ulp;
   const double then = std::max(before.max_ulp, before.lone_call ? before.lone_call->ulp : 0);
   const bool is_larger = exceeds(now, std::max(then, largest_correct_error(after)));
-  const bool same_inputs = !before.partial && after.method != "search";
-  const bool same_code = after.has_code_of(before);
-  Change change = Change::same;
-  if (is_larger && same_inputs) {
-    change = Change::worse;
-  } else if (is_larger && !same_code) {
-    change = Change::suspect;
-  } else if (!before.lone_call && (is_larger || !same_code)) {
-    change = Change::inconclusive;
+  if (before.lone_call && !is_larger) return;
+  found.push_back(
+      {is_larger ? Change::worse : Change::suspect,
+       fmt::format("a lone call gives another result, {} ULP off; the old run saw up to {}",
+                   ulp_text(now), ulp_text(then)),
+       after.worst_input});
+}
+
+Differences result_differences(const Accuracy& before, const Accuracy& after, bool overall) {
+  const auto of_inputs = [&](Change change, const std::string& cause) {
+    return Differences{{change, counts_text(cause + ": inputs", before.inputs, after.inputs)}};
+  };
+  if (after.partial) return of_inputs(Change::missing, "the new run is partial");
+  if (before.partial) {
+    const bool is_flawless = after.misrounded + after.undecided == 0 && after.flag_findings.empty();
+    return of_inputs(is_flawless ? Change::inconclusive : Change::suspect,
+                     "the old run is partial");
   }
-  return {{change,
-           fmt::format("a lone call gives another result, {} ULP off; the old run saw up to {}",
-                       ulp_text(now), ulp_text(then)),
-           after.worst_input, after.again}};
+  if (after.method == "search") return search_differences(before, after, overall);
+  if (before.inputs != after.inputs) return of_inputs(Change::missing, "not the same range");
+  return row_differences(before, after, overall);
 }
 
-/// An audit undoes a change to the environment, so no figure shows what a program would suffer.
-Differences warning_differences(const Accuracy& before, const Accuracy& after) {
-  Differences found;
-  if (!after.load_effect.empty() && after.load_effect != before.load_effect)
-    found.push_back({Change::inconclusive, "loading the library now " + after.load_effect});
-  // A warning's example varies between runs, and a lone call has a difference of its own.
-  if (before.warning.empty() && !after.warning.empty() && !after.lone_call)
-    found.push_back({Change::inconclusive, "a new warning: " + after.warning});
-  return found;
-}
-
-/// Where the files tell no input that got worse, the gravest difference gets one that is wrong now.
+/// Where the files tell no input that got worse, a regression gets one that is wrong now.
 void name_an_input(const Accuracy& after, Differences& found) {
   const auto is_regression = [](const Difference& one) {
     return one.change == Change::worse || one.change == Change::suspect;
   };
-  Difference* chosen = nullptr;
-  for (Difference& one : found) {
-    if (!is_regression(one)) continue;
-    if (!one.input.empty()) return;
-    const auto rank = [](const Difference& x) { return std::pair(x.nearby.empty(), x.change); };
-    if (chosen == nullptr || rank(one) < rank(*chosen)) chosen = &one;
+  const auto first = std::ranges::find_if(found, is_regression);
+  if (first == found.end() || std::ranges::any_of(found, [&](const Difference& one) {
+        return is_regression(one) && !one.input.empty();
+      })) {
+    return;
   }
-  if (chosen == nullptr) return;
-  for (const Arguments& input : {chosen->nearby, misrounded_input(after), after.worst_input}) {
-    if (chosen->input.empty()) chosen->input = input;
-  }
-  chosen->again = with_input(after.again, chosen->input);
-  chosen->link = Link::example;
+  first->input = fault_counts(after, after, after).front().example;
+  first->link = Link::example;
 }
 
 }  // namespace
@@ -96,40 +110,32 @@ std::string errors_text(double before, double after) {
   return fmt::format("max error {} -> {} ULP", ulp_text(before), ulp_text(after));
 }
 
-Arguments misrounded_input(const Accuracy& row) {
-  if (row.misrounded == 0) return {};
-  if (row.max_ulp > largest_correct_error(row)) return row.worst_input;
-  for (const auto& [kind, example] : row.examples.entries) {
-    if (kind != "flushed") return example.input;
+Differences row_differences(const Accuracy& before, const Accuracy& after, bool overall) {
+  Differences found = figure_differences(after, before, after, overall);
+  for (const auto& [kind, now] : after.shape.entries) {
+    const ShapeCheck* then = before.shape.find(kind);
+    if (then == nullptr || then->breaks == now.breaks) continue;
+    found.push_back({count_trend(then->breaks, now.breaks),
+                     counts_text("breaks of " + kind, then->breaks, now.breaks), now.example});
   }
-  return row.worst_result != row.worst_correct ? row.worst_input : Arguments{};
-}
-
-Arguments input_over_limit(const Accuracy& row) {
-  return row.intervals_over_limit.empty() ? Arguments{} : row.intervals_over_limit.front().example;
+  if (before.wrong_flags && after.wrong_flags) {
+    std::ranges::move(flag_differences(before.flag_findings, after.flag_findings, overall),
+                      std::back_inserter(found));
+  }
+  return found;
 }
 
 Differences differences(const Accuracy& before, const Accuracy& after,
                         const CompareOptions& options) {
-  Differences found;
-  if (before.partial || after.partial) {
-    found = partial_differences(before, after);
-  } else if (after.method == "search") {
-    found = search_differences(before, after, options);
-  } else if (before.inputs != after.inputs) {
-    found = {
-        {Change::missing, counts_text("not the same range: inputs", before.inputs, after.inputs)}};
-  } else {
-    found = figure_differences(before, after, !options.overall);
-  }
+  Differences found = result_differences(before, after, options.overall);
   name_an_input(after, found);
-  for (const auto more :
-       {lone_call_differences, warning_differences, flag_differences, scope_differences})
-    std::ranges::move(more(before, after), std::back_inserter(found));
+  add_warnings(before, after, found);
+  add_dropped_checks(before, after, found);
   if (before.judged_as != after.judged_as) {
     found.push_back(
         {Change::same, fmt::format("judged as {} -> {}", before.judged_as, after.judged_as)});
   }
+  for (Difference& one : found) one.again = with_input(after.again, one.input);
   return found;
 }
 

@@ -88,9 +88,15 @@ Difference crash_difference(Change change, std::string_view when, const Crash& c
 }
 
 Differences differences(const Crash& before, const Crash& after, const CompareOptions&) {
-  return {crash_difference(before.input == after.input ? Change::inconclusive : Change::suspect,
+  return {crash_difference(Change::missing,
                            before.input == after.input ? "in both runs" : "now at another input",
                            after)};
+}
+
+/// A library that changes the mode as it loads changes the results of the whole program.
+void add_load_effect(const Origin& before, const Origin& after, Differences& found) {
+  if (!after.load_effect.empty() && after.load_effect != before.load_effect)
+    found.push_back({Change::worse, "loading the library now " + after.load_effect});
 }
 
 class Comparer {
@@ -182,6 +188,8 @@ class Comparer {
           result.differences = {now.empty() ? only_old(at(then), pair.second) : only_new(at(now))};
         } else {
           result.differences = differences(at(then), at(now), options_);
+          if constexpr (std::derived_from<Record, Origin>)
+            add_load_effect(at(then), at(now), result.differences);
         }
         std::ranges::stable_sort(result.differences, {}, &Difference::change);
         if (!result.differences.empty()) result.change = result.differences.front().change;

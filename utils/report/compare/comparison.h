@@ -15,9 +15,9 @@ namespace fpmath::report {
 enum class Change {
   worse,
   missing,
-  /// Results changed, and may be worse.
+  /// The files cannot show that it is no worse.
   suspect,
-  /// The two runs cannot tell.
+  /// Nothing is worse, but the runs differ in what they show.
   inconclusive,
   better,
   added,
@@ -49,8 +49,6 @@ struct Difference {
   Arguments input{};
   std::string again{};
   Link link = Link::recorded;
-  /// A wrong input of the same binade, to be named if no better one is known.
-  Arguments nearby{};
 };
 
 struct ComparedResult {

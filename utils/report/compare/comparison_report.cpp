@@ -105,6 +105,8 @@ std::string comparison_text(const Comparison& comparison, bool everything) {
       text += differences_text(result, everything ? result.differences.size() : brief_differences);
     }
   }
+  if (comparison.kind == Kind::audit && comparison.count(Change::suspect) > 0)
+    text += "note: to accept what is suspect, renew the baseline; --overall judges only totals\n";
   return fmt::format("{}{}{}: {}\n", text, text.empty() ? "" : "\n",
                      comparison.failures() > 0 ? "FAIL" : "pass", fmt::join(counts, ", "));
 }

@@ -1,10 +1,11 @@
+// How two conformance runs differ. A broken rule is known by the inputs that break it.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include <map>
 
 #include "fpmath/utils/report/compare/differences.h"
-#include "fpmath/utils/support/text.h"
+#include "fpmath/utils/subject/again.h"
 
 namespace fpmath::report {
 namespace {
@@ -25,57 +26,70 @@ std::vector<std::string> lacked_by(std::vector<std::string> all,
 
 /// What only the old run checked. A file that does not tell is known to have more by its calls.
 std::vector<std::string> dropped_checks(const Conformity& before, const Conformity& after) {
-  if (!after.not_checked || (!before.not_checked && after.calls >= before.calls)) return {};
-  return lacked_by(*after.not_checked, before.not_checked.value_or(std::vector<std::string>{}));
+  std::vector<std::string> dropped;
+  if (after.not_checked && (before.not_checked || after.calls < before.calls))
+    dropped = lacked_by(*after.not_checked, before.not_checked.value_or(dropped));
+  if (before.errno_checked && !after.errno_checked) dropped.emplace_back("errno");
+  return dropped;
+}
+
+/// For a rule that both runs break. There is none if they break it at the same inputs.
+std::optional<Difference> rule_difference(const BrokenRule& then, const BrokenRule& now) {
+  // An earlier release stored no digest, and tried most functions only at the edge cases.
+  if (then.digest.empty() || now.digest.empty()
+          ? (then.count == now.count || then.count == now.edge_count) && then.input == now.input &&
+                lacked_by(now.roundings, then.roundings.empty() ? now.roundings : then.roundings)
+                    .empty()
+          : then.digest == now.digest) {
+    return std::nullopt;
+  }
+  const std::string counts = counts_text("is broken in calls:", then.count, now.count);
+  if (then.cases.empty() || now.cases.empty()) {
+    return Difference{now.count > then.count ? Change::worse : Change::suspect,
+                      counts + ", which may be other ones", now.input, now.again, Link::example};
+  }
+  std::map<Arguments, std::vector<std::string>> olds;
+  for (const FailingCase& one : then.cases) olds[one.input] = one.roundings;
+  for (const FailingCase& one : now.cases) {
+    const std::vector<std::string> modes = lacked_by(one.roundings, olds[one.input]);
+    if (modes.empty()) continue;
+    // The example's command serves only for its own mode, which is the first.
+    const bool fits =
+        !now.roundings.empty() && std::ranges::count(modes, now.roundings.front()) > 0;
+    return Difference{Change::worse, fmt::format("{}, newly in {}", counts, fmt::join(modes, ", ")),
+                      one.input, fits ? with_input(now.again, one.input) : ""};
+  }
+  return Difference{Change::better, counts + ", all of which broke it before"};
 }
 
 }  // namespace
 
 Differences differences(const Conformity& before, const Conformity& after, const CompareOptions&) {
-  // What C leaves open decides nothing, unless a run was strict. Every run records it.
-  const auto rule_difference = [&](Change change, const BrokenRule& rule, const std::string& what) {
-    return Difference{
-        rule.required || before.strict || after.strict ? change : Change::same,
-        fmt::format("{}{} {}", rule.rule, rule.required ? "" : " (left open by C)", what),
-        rule.input, rule.again};
-  };
+  if (after.partial) return {{Change::missing, "the new run is partial"}};
   Differences found;
-  const bool finished = !before.partial && !after.partial;
-  if (!finished) {
-    found.push_back({before.partial ? Change::inconclusive : Change::missing,
-                     fmt::format("the {} run is partial", before.partial ? "old" : "new")});
-  }
+  if (before.partial) found.push_back({Change::inconclusive, "the old run is partial"});
   const std::vector<std::string> dropped = dropped_checks(before, after);
   if (!dropped.empty()) {
     found.push_back(
         {Change::missing, fmt::format("no longer checked: {}", fmt::join(dropped, ", "))});
   }
-  if (before.errno_checked && !after.errno_checked)
-    found.push_back({Change::suspect, "errno is no longer checked"});
+  const auto add = [&](const BrokenRule& rule, Difference one) {
+    // What C leaves open decides nothing, unless a run was strict. Every run records it.
+    if (!rule.required && !before.strict && !after.strict) one.change = Change::same;
+    one.text =
+        fmt::format("{}{} {}", rule.rule, rule.required ? "" : " (left open by C)", one.text);
+    found.push_back(std::move(one));
+  };
   for (const BrokenRule& now : after.findings) {
-    const BrokenRule* then = find_rule(before, now);
-    if (then == nullptr) {
-      found.push_back(rule_difference(before.partial ? Change::inconclusive : Change::worse, now,
-                                      "is now broken: " + now.detail));
-    } else if (const auto modes = lacked_by(now.roundings, then->roundings);
-               finished && before.calls == after.calls && !then->roundings.empty() &&
-               !modes.empty()) {
-      found.push_back(rule_difference(
-          Change::worse, now, fmt::format("is now also broken in: {}", fmt::join(modes, ", "))));
-    } else if (finished && then->count != now.count) {
-      const Change trend = now.count > then->count ? Change::worse : Change::better;
-      found.push_back(
-          rule_difference(before.calls == after.calls ? trend : Change::inconclusive, now,
-                          fmt::format("is broken in {} of {} -> {} of {} calls",
-                                      with_commas(then->count), with_commas(before.calls),
-                                      with_commas(now.count), with_commas(after.calls))));
-    } else if (finished && before.calls == after.calls && then->input != now.input) {
-      found.push_back(rule_difference(Change::suspect, now, "is broken as often, but elsewhere"));
+    if (const BrokenRule* then = find_rule(before, now); then == nullptr) {
+      add(now, {Change::worse, "is now broken: " + now.detail, now.input, now.again});
+    } else if (const auto one = rule_difference(*then, now)) {
+      add(now, *one);
     }
   }
   for (const BrokenRule& then : before.findings) {
-    if (after.partial || !dropped.empty() || find_rule(after, then) != nullptr) continue;
-    found.push_back(rule_difference(Change::better, then, "is no longer broken"));
+    if (dropped.empty() && find_rule(after, then) == nullptr)
+      add(then, {Change::better, "is no longer broken", then.input, then.again});
   }
   return found;
 }

@@ -1,220 +1,188 @@
-// How two audits of the same inputs differ.
+// How the errors of the same inputs differ.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
 #include <map>
 
-#include "fpmath/utils/report/compare/audit_differences.h"
+#include "fpmath/utils/report/compare/differences.h"
 #include "fpmath/utils/report/compare/fingerprint.h"
-#include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/subject/wording.h"
-#include "fpmath/utils/verdict/tally.h"
 
 namespace fpmath::report {
 namespace {
-
-/// Two oracles give means that are well within this of each other.
-constexpr double mean_tolerance = 1e-4;
-
-Change error_trend(double before, double after) {
-  if (exceeds(after, before)) return Change::worse;
-  return exceeds(before, after) ? Change::better : Change::same;
-}
-
-Change count_trend(std::uint64_t before, std::uint64_t after) {
-  if (before == after) return Change::same;
-  return after > before ? Change::worse : Change::better;
-}
 
 /// A correct result is never a regression, nor a wrong one a gain, though in a directed mode the
 /// wrong one may be the nearer, and a flushed one counts as exact.
 template <typename Record>
 Change maximum_trend(const Record& before, const Record& after) {
-  const Change trend = error_trend(before.max_ulp, after.max_ulp);
-  return (trend == Change::worse ? after : before).misrounded == 0 ? Change::same : trend;
+  if (after.misrounded > 0 && exceeds(after.max_ulp, before.max_ulp)) return Change::worse;
+  return before.misrounded > 0 && exceeds(before.max_ulp, after.max_ulp) ? Change::better
+                                                                         : Change::same;
 }
 
-/// A fingerprint is absent where it is zero, and where an earlier release kept none.
-bool fingerprints_differ(const Binade& a, const Binade& b) {
-  const auto is_known = [](const Binade& one) { return one.fingerprint || one.misrounded == 0; };
-  return is_known(a) && is_known(b) && a.sums() != b.sums();
+/// Empty if the figures name none.
+Arguments misrounded_input(const Accuracy& row, const Figures& figures) {
+  if (figures.misrounded == 0) return {};
+  if (figures.max_ulp > largest_correct_error(row)) return figures.worst_input;
+  for (const auto& [kind, example] : figures.examples.entries) {
+    if (kind != "flushed") return example.input;
+  }
+  return figures.worst_result != figures.worst_correct ? figures.worst_input : Arguments{};
 }
 
-class AuditPair {
- public:
-  AuditPair(const Accuracy& before, const Accuracy& after) : before_(before), after_(after) {}
-
-  Differences compare(bool parts_decide) && {
-    compare_totals();
-    const std::size_t totals = found_.size();
-    compare_histograms();
-    compare_binades();
-    for (std::size_t i = totals; !parts_decide && i < found_.size(); ++i)
-      found_[i].change = Change::same;
-    // An infinite maximum says nothing of the other errors, so their mean stands in for it.
-    if (!found_.empty() && (parts_decide || std::isinf(after_.max_ulp))) compare_means();
-    return std::move(found_);
+/// Whether the finite errors add up to more than before. A mended result may add up to 1 ULP if it
+/// was a NaN or flushed, which the mean leaves out, or if it is rounded in a directed mode.
+bool errors_grew(const Accuracy& row, const Figures& before, const Figures& after) {
+  if (!before.mean_ulp || !after.mean_ulp || before.histogram.empty() || after.histogram.empty() ||
+      after.misrounded == 0) {
+    return false;
   }
+  const auto total = [](const Figures& of, double mean) {
+    return mean * static_cast<double>(of.inputs - of.histogram.back());
+  };
+  const auto fall = [](std::uint64_t from, std::uint64_t to) { return from - std::min(from, to); };
+  const std::uint64_t mended =
+      fall(before.flushed, after.flushed) +
+      (row.rounding == "nearest" ? fall(before.histogram.back(), after.histogram.back())
+                                 : before.misrounded);
+  // Two oracles give means that are well within this of each other.
+  const double tolerance = 1e-4 * std::max(*before.mean_ulp, 1.0);
+  return total(after, *after.mean_ulp) >
+         total(before, *before.mean_ulp + tolerance) + static_cast<double>(mended);
+}
 
- private:
-  void add(Change change, std::string text, const Arguments& input = {},
-           Link link = Link::recorded) {
-    found_.push_back({change, std::move(text), input, with_input(after_.again, input), link});
+Differences total_differences(const Accuracy& row, const Figures& before, const Figures& after) {
+  Differences found;
+  if (const Change trend = maximum_trend(before, after); trend != Change::same) {
+    found.push_back({trend, errors_text(before.max_ulp, after.max_ulp),
+                     (trend == Change::worse ? after : before).worst_input});
   }
-
-  /// Names the input of the larger maximum.
-  void add_maximum(Change change) {
-    add(change, errors_text(before_.max_ulp, after_.max_ulp),
-        (after_.max_ulp < before_.max_ulp ? before_ : after_).worst_input);
+  for (const auto& [what, then, now, example] : fault_counts(row, before, after)) {
+    // Only where there was no such fault does any example show the change.
+    if (then != now)
+      found.push_back({count_trend(then, now), counts_text(what, then, now),
+                       then == 0 ? example : Arguments{}});
   }
-
-  void add_count(std::string_view what, std::uint64_t before, std::uint64_t after,
-                 const Arguments& input = {}) {
-    if (before != after) add(count_trend(before, after), counts_text(what, before, after), input);
+  if (errors_grew(row, before, after)) {
+    found.push_back({Change::worse,
+                     fmt::format("mean error {} -> {} ULP", ulp_text(before.mean_ulp.value_or(0)),
+                                 ulp_text(after.mean_ulp.value_or(0)))});
   }
+  if (before.flushed != after.flushed)
+    found.push_back({Change::same, counts_text("flushed", before.flushed, after.flushed)});
+  return found;
+}
 
-  void compare_totals() {
-    const Change trend = maximum_trend(before_, after_);
-    if (trend != Change::same) add_maximum(trend);
-    // Where nothing was wrong before, any wrong input shows the change.
-    add_count("misrounded", before_.misrounded, after_.misrounded,
-              before_.misrounded == 0 ? misrounded_input(after_) : Arguments{});
-    for (const auto& [kind, now] : after_.kinds.entries) {
-      const std::uint64_t* then = before_.kinds.find(kind);
-      // A NaN that becomes a mere inaccuracy is no regression.
-      if (then == nullptr || kind == "inaccurate") continue;
-      // Each example is the lowest input of its kind, so it shows the change only if it moved.
-      const bool moved = before_.example_of(kind) != after_.example_of(kind);
-      add_count(kind, *then, now,
-                moved ? (now > *then ? after_ : before_).example_of(kind) : Arguments{});
-    }
-    add_count("undecided", before_.undecided, after_.undecided, after_.undecided_input);
-    for (const auto& [kind, now] : after_.shape.entries) {
-      const ShapeCheck* then = before_.shape.find(kind);
-      if (then != nullptr) add_count("breaks of " + kind, then->breaks, now.breaks, now.example);
-    }
-    if (before_.limit == after_.limit) {
-      add_count("over the limit", before_.over_limit, after_.over_limit,
-                before_.over_limit == 0 ? input_over_limit(after_) : Arguments{});
-    }
-    if (before_.flushed != after_.flushed)
-      add(Change::same, counts_text("flushed", before_.flushed, after_.flushed));
-  }
+/// Whether anything stored shows that the wrong results are not the same.
+bool has_changed(const Binade& then, const Binade& now) {
+  return then.misrounded != now.misrounded || maximum_trend(then, now) != Change::same ||
+         (then.fingerprint && now.fingerprint && then.fingerprint != now.fingerprint);
+}
 
-  /// Reports the highest edge with more errors above it, and the highest with fewer.
-  void compare_histograms() {
-    if (before_.histogram.empty() || after_.histogram.empty()) return;
-    std::uint64_t then = 0;
-    std::uint64_t now = 0;
-    std::vector<Change> seen{Change::same};
-    // The edge at 0.5 is left out: in a directed mode, correct results lie on both sides of it.
-    for (int bin = bin_count - 1; bin > 1; --bin) {
-      then += before_.histogram[bin];
-      now += after_.histogram[bin];
-      if (std::ranges::count(seen, count_trend(then, now)) > 0) continue;
-      seen.push_back(count_trend(then, now));
-      add_count(bin > edge_count ? "infinite errors"
-                                 : fmt::format("errors above {} ULP", bin_edge(bin - 1)),
-                then, now);
-    }
-  }
+using BinadePair = std::pair<Binade, Binade>;
 
-  /// The mean is that of the finite errors, so a mended NaN may raise it, as may a result that is
-  /// no longer flushed. In a directed mode, so may each mended result, by up to 1 ULP.
-  void compare_means() {
-    if (!before_.mean_ulp || !after_.mean_ulp || before_.histogram.empty() ||
-        after_.histogram.empty() || after_.histogram.back() != before_.histogram.back() ||
-        after_.flushed != before_.flushed || after_.misrounded == 0) {
-      return;
-    }
-    const auto finite = static_cast<double>(after_.inputs - after_.histogram.back());
-    const double mended =
-        after_.rounding == "nearest" ? 0 : static_cast<double>(before_.misrounded) / finite;
-    const double then = *before_.mean_ulp;
-    if (*after_.mean_ulp > then + mended + mean_tolerance * std::max(then, 1.0)) {
-      add(Change::worse,
-          fmt::format("mean error {} -> {} ULP", ulp_text(then), ulp_text(*after_.mean_ulp)));
-    }
-  }
-
-  /// The fewest inputs whose results must have changed to move the histogram so.
-  [[nodiscard]] std::uint64_t fewest_changes() const {
-    std::uint64_t moved = 0;
-    for (std::size_t i = 0; i < std::min(before_.histogram.size(), after_.histogram.size()); ++i)
-      moved += after_.histogram[i] - std::min(before_.histogram[i], after_.histogram[i]);
-    return moved;
-  }
-
-  void compare_binades() {
+/// The largest error first. A file without binades has its totals as one, with no bounds.
+std::vector<BinadePair> changed_binades(const Figures& before, const Figures& after) {
+  std::vector<BinadePair> pairs;
+  const auto lacks_binades = [](const Figures& of) {
+    return of.binades.empty() && of.misrounded > 0;
+  };
+  if (lacks_binades(before) || lacks_binades(after)) {
+    const auto whole = [](const Figures& of) {
+      return Binade{{"", "", of.max_ulp, of.worst_input}, of.inputs, of.misrounded, {}};
+    };
+    pairs.emplace_back(whole(before), whole(after));
+  } else {
     std::map<std::string_view, const Binade*> olds;
-    for (const Binade& binade : before_.binades) olds[binade.from] = &binade;
-    std::vector<std::pair<const Binade*, const Binade*>> changed;
-    for (const Binade& now : after_.binades) {
+    for (const Binade& then : before.binades) olds[then.from] = &then;
+    for (const Binade& now : after.binades) {
+      // A fixed sample stores no binade without a wrong result.
       const auto old = olds.find(now.from);
-      if (old == olds.end() || old->second->inputs != now.inputs) continue;
-      const Binade& then = *old->second;
-      if (then.misrounded != now.misrounded || fingerprints_differ(then, now) ||
-          maximum_trend(then, now) != Change::same) {
-        changed.emplace_back(&then, &now);
-      }
-    }
-    const bool may_be_single = fewest_changes() <= changed.size() && after_.method != "search" &&
-                               after_.worst_input.size() == 1;
-    // With one binade changed, what the totals show happened in it.
-    const bool explained = changed.size() == 1 && std::ranges::any_of(found_, [](const auto& one) {
-                             return one.change != Change::same;
-                           });
-    std::ranges::stable_sort(changed, std::greater{},
-                             [](const auto& pair) { return pair.second->max_ulp; });
-    for (const auto& [then, now] : changed) add_binade(*then, *now, may_be_single, explained);
-  }
-
-  void add_binade(const Binade& then, const Binade& now, bool may_be_single, bool explained) {
-    const Change by_count = count_trend(then.misrounded, now.misrounded);
-    const Change by_error = maximum_trend(then, now);
-    Change change = std::min(by_error, by_count);
-    std::vector<std::string> parts;
-    if (by_error != Change::same) parts.push_back(errors_text(then.max_ulp, now.max_ulp));
-    if (by_count != Change::same)
-      parts.push_back(counts_text("misrounded", then.misrounded, now.misrounded));
-    if (parts.empty()) {
-      parts.emplace_back("results changed, with the same count and maximum");
-      change = explained ? Change::same : Change::suspect;
-    }
-    const auto traced = may_be_single ? changed_input(after_.format, then, now) : std::nullopt;
-    // Past the histogram's last edge, no figure but the maximum sees an error grow.
-    if (change > Change::inconclusive && now.max_ulp > bin_edge(edge_count - 1) &&
-        (now.misrounded > 1 || now.worst_input != then.worst_input)) {
-      parts.push_back(fmt::format("but an error of {} ULP may hide others", ulp_text(now.max_ulp)));
-      change = traced || by_error == Change::better ? Change::inconclusive : Change::suspect;
-    }
-    const std::string text =
-        fmt::format("in [{}, {}]: {}", now.from, now.to, fmt::join(parts, ", "));
-    if (by_error == change && change != Change::same) {
-      add(change, text, (change == Change::worse ? now : then).worst_input);
-    } else if (traced) {
-      add(change, text, {*traced}, Link::traced);
-    } else if (now.max_ulp <= largest_correct_error(after_)) {
-      add(change, text);
-    } else if (then.misrounded == 0) {
-      add(change, text, now.worst_input);
-    } else {
-      add(change, text);
-      found_.back().nearby = now.worst_input;
+      pairs.emplace_back(old != olds.end() ? *old->second : Binade{now, now.inputs, 0, {}}, now);
     }
   }
+  std::erase_if(pairs,
+                [](const BinadePair& pair) { return !has_changed(pair.first, pair.second); });
+  std::ranges::stable_sort(pairs, std::greater{},
+                           [](const auto& pair) { return pair.second.max_ulp; });
+  return pairs;
+}
 
-  const Accuracy& before_;
-  const Accuracy& after_;
-  Differences found_;
-};
+/// The fewest inputs whose results must have changed to move the histogram so.
+std::uint64_t fewest_changes(const Figures& before, const Figures& after) {
+  std::uint64_t moved = 0;
+  for (std::size_t i = 0; i < std::min(before.histogram.size(), after.histogram.size()); ++i)
+    moved += after.histogram[i] - std::min(before.histogram[i], after.histogram[i]);
+  return moved;
+}
+
+/// Lower figures may hide an input that got worse. So a changed binade passes only if it has no
+/// wrong result left, or just the worst one that it had.
+Difference binade_difference(const Accuracy& row, const Binade& then, const Binade& now,
+                             bool may_be_single) {
+  const Change by_count = count_trend(then.misrounded, now.misrounded);
+  const Change by_error = maximum_trend(then, now);
+  const bool worst_is_wrong = now.max_ulp > largest_correct_error(row);
+  const bool is_known = now.misrounded == 0 || (now.misrounded == 1 && worst_is_wrong &&
+                                                now.worst_input == then.worst_input);
+  Difference found{std::min({by_count, by_error, is_known ? Change::same : Change::suspect}), ""};
+  std::vector<std::string> parts;
+  if (by_error != Change::same) parts.push_back(errors_text(then.max_ulp, now.max_ulp));
+  if (by_count != Change::same)
+    parts.push_back(counts_text("misrounded", then.misrounded, now.misrounded));
+  if (parts.empty()) {
+    parts.emplace_back("results changed, with the same count and maximum");
+  } else if (found.change == Change::suspect) {
+    parts.emplace_back("but those left may be new or larger errors");
+  }
+  found.text = fmt::format("in {}: {}",
+                           now.from.empty() ? row.range : fmt::format("[{}, {}]", now.from, now.to),
+                           fmt::join(parts, ", "));
+  if (by_error == Change::worse || (then.misrounded == 0 && worst_is_wrong)) {
+    found.input = now.worst_input;
+  } else if (const auto traced =
+                 may_be_single ? changed_input(row.format, then, now) : std::nullopt) {
+    found.input = {*traced};
+    found.link = Link::traced;
+  } else if (worst_is_wrong && !is_known) {
+    found.input = now.worst_input;
+    found.link = Link::example;
+  }
+  return found;
+}
 
 }  // namespace
 
-Differences figure_differences(const Accuracy& before, const Accuracy& after, bool parts_decide) {
-  return AuditPair(before, after).compare(parts_decide);
+std::vector<FaultCount> fault_counts(const Accuracy& row, const Figures& before,
+                                     const Figures& after) {
+  std::vector<FaultCount> counts{
+      {"misrounded", before.misrounded, after.misrounded, misrounded_input(row, after)},
+      {"undecided", before.undecided, after.undecided, after.undecided_input}};
+  for (const auto& [kind, now] : after.kinds.entries) {
+    // A NaN that becomes a mere inaccuracy is no regression.
+    if (const std::uint64_t* then = before.kinds.find(kind);
+        then != nullptr && kind != "inaccurate")
+      counts.push_back({kind, *then, now, after.example_of(kind)});
+  }
+  if (before.limit == after.limit) {
+    const auto& intervals = after.intervals_over_limit;
+    counts.push_back({"over the limit", before.over_limit, after.over_limit,
+                      intervals.empty() ? Arguments{} : intervals.front().example});
+  }
+  return counts;
+}
+
+Differences figure_differences(const Accuracy& row, const Figures& before, const Figures& after,
+                               bool overall) {
+  Differences found = total_differences(row, before, after);
+  const std::vector<BinadePair> changed = changed_binades(before, after);
+  const bool may_be_single =
+      fewest_changes(before, after) <= changed.size() && after.worst_input.size() == 1;
+  for (const auto& [then, now] : changed) {
+    found.push_back(binade_difference(row, then, now, may_be_single));
+    if (overall) found.back().change = Change::same;
+  }
+  return found;
 }
 
 }  // namespace fpmath::report

@@ -1,44 +1,44 @@
-// Two searches try different inputs, so they are compared on those that they share.
+// Two searches try different inputs. Those that they share are compared as lists are. At the
+// others, the new search must have found nothing that the old one did not.
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cstdlib>
 #include <map>
-#include <set>
 
-#include "fpmath/utils/report/compare/audit_differences.h"
+#include "fpmath/utils/report/compare/differences.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::report {
 namespace {
 
-/// Between searches of different inputs, a figure must grow this much to count. A long search of
-/// one function often finds a maximum half as large again as a short one.
-constexpr double clear_error_factor = 2;
-constexpr double clear_error_factor_if_changed = 1.2;
-constexpr double clear_share_factor = 8;
+/// By these factors a figure may grow between two searches. A search climbs to the largest error,
+/// but visits most binades seldom, and its share of faults depends on how long it climbs.
+constexpr double maximum_factor = 1.01;
+constexpr double binade_factor = 2;
+constexpr double share_factor = 8;
 
-double share_of(std::uint64_t count, const Accuracy& row) {
-  return static_cast<double>(count) / static_cast<double>(row.inputs);
-}
-
-/// `sample` as the list that it is. It stores no binade without a misrounded result, so those that
-/// only `other` has are added.
-Accuracy as_list(const Accuracy& search, const FixedSample& sample, const FixedSample& other) {
-  Accuracy list;
-  static_cast<Origin&>(list) = search;
-  static_cast<Figures&>(list) = sample;
-  list.rounding = search.rounding;
-  list.method = "list";
-  std::set<std::string_view> present;
-  for (const Binade& binade : sample.binades) present.insert(binade.from);
-  for (Binade binade : other.binades) {
-    if (present.contains(binade.from)) continue;
-    binade.misrounded = 0;
-    binade.fingerprint.reset();
-    list.binades.push_back(std::move(binade));
+/// Returns the number of inputs in the samples that both have.
+std::uint64_t add_fixed_samples(const Accuracy& before, const Accuracy& after, bool overall,
+                                Differences& found) {
+  std::uint64_t shared = 0;
+  for (const FixedSample& now : after.fixed_samples) {
+    const auto then = std::ranges::find(before.fixed_samples, now.bounds, &FixedSample::bounds);
+    if (then == before.fixed_samples.end() || then->inputs != now.inputs) continue;
+    shared += now.inputs;
+    Differences own = figure_differences(after, *then, now, overall);
+    if (const auto& old_flags = then->flag_findings; old_flags && now.flag_findings) {
+      std::ranges::move(flag_differences(*old_flags, *now.flag_findings, overall),
+                        std::back_inserter(own));
+    } else if (before.wrong_flags && !after.flag_findings.empty()) {
+      own.push_back({Change::inconclusive, "the old file lacks its flags, so renew the baseline"});
+    }
+    for (Difference& one : own) {
+      one.text = fmt::format("{} ({}): {}", now.name, with_commas(now.inputs), one.text);
+      found.push_back(std::move(one));
+    }
   }
-  return list;
+  return shared;
 }
 
 /// The error at each input that the row names.
@@ -50,152 +50,106 @@ std::map<Arguments, double> recorded_errors(const Accuracy& row) {
   return errors;
 }
 
-class SearchPair {
- public:
-  SearchPair(const Accuracy& before, const Accuracy& after, const CompareOptions& options)
-      : before_(before), after_(after), options_(options) {}
-
-  Differences compare() && {
-    compare_fixed_samples();
-    const bool samples_agree = found_.empty();
-    compare_recorded_cases();
-    if (before_.seed == after_.seed && before_.inputs == after_.inputs &&
-        before_.rejudged.size() == after_.rejudged.size()) {
-      // A search follows the errors that it meets, so the parts of two are not the same inputs.
-      return joined(figure_differences(before_, after_, false));
-    }
-    add(shared_ > 0 ? Change::same : Change::inconclusive,
-        fmt::format("different searches: {} -> {}; {}", search_text(before_), search_text(after_),
-                    shared_ > 0 ? fmt::format("compared on {} fixed inputs", with_commas(shared_))
-                                : "they share no fixed sample, so renew the baseline"));
-    const bool same_build = after_.has_code_of(before_);
-    if (shared_ == 0 && !same_build) compare_shares();
-    const Code code = !samples_agree              ? Code::changed
-                      : shared_ > 0 && same_build ? Code::same
-                                                  : Code::unknown;
-    return joined(lower_bound_differences(before_, after_, code));
+void add_recorded_cases(const Accuracy& before, const Accuracy& after, Differences& found) {
+  const std::map<Arguments, double> olds = recorded_errors(before);
+  for (const auto& [input, now] : recorded_errors(after)) {
+    const auto then = olds.find(input);
+    if (then == olds.end() || !exceeds(now, std::max(then->second, largest_correct_error(after))))
+      continue;
+    found.push_back({Change::worse,
+                     fmt::format("a recorded case got worse: {} -> {} ULP", ulp_text(then->second),
+                                 ulp_text(now)),
+                     input});
   }
-
- private:
-  static std::string search_text(const Accuracy& row) {
-    return fmt::format("{} inputs{}", with_commas(row.inputs),
-                       row.seed ? fmt::format(" from seed {}", *row.seed) : "");
-  }
-
-  void add(Change change, std::string text, const Arguments& input = {}) {
-    found_.push_back({change, std::move(text), input, with_input(after_.again, input)});
-  }
-
-  Differences joined(Differences first) {
-    first.insert(first.end(), found_.begin(), found_.end());
-    return first;
-  }
-
-  void compare_fixed_samples() {
-    for (const FixedSample& now : after_.fixed_samples) {
-      const FixedSample* then = same_sample_in(before_, now);
-      if (then == nullptr) continue;
-      shared_ += now.inputs;
-      for (Difference one : figure_differences(as_list(before_, *then, now),
-                                               as_list(after_, now, *then), !options_.overall)) {
-        found_.push_back(within_sample(now, std::move(one)));
-      }
-    }
-  }
-
-  void compare_recorded_cases() {
-    const std::map<Arguments, double> olds = recorded_errors(before_);
-    std::size_t common = 0;
-    std::size_t worse = 0;
-    Arguments worst;
-    double worst_error = 0;
-    for (const auto& [input, now] : recorded_errors(after_)) {
-      const auto then = olds.find(input);
-      if (then == olds.end()) continue;
-      ++common;
-      if (!exceeds(now, std::max(then->second, largest_correct_error(after_)))) continue;
-      ++worse;
-      if (now > worst_error) std::tie(worst, worst_error) = std::tie(input, now);
-    }
-    if (worse == 0) return;
-    add(options_.overall ? Change::same : Change::worse,
-        fmt::format("{} of {} recorded cases got worse: {} -> {} ULP", worse, common,
-                    ulp_text(olds.at(worst)), ulp_text(worst_error)),
-        worst);
-  }
-
-  void compare_shares() {
-    if (!share_grew_clearly(before_.misrounded, before_, after_.misrounded, after_)) return;
-    add(Change::suspect,
-        fmt::format("misrounded {:.3g}% -> {:.3g}%", 100 * share_of(before_.misrounded, before_),
-                    100 * share_of(after_.misrounded, after_)));
-  }
-
-  const Accuracy& before_;
-  const Accuracy& after_;
-  const CompareOptions& options_;
-  Differences found_;
-  std::uint64_t shared_ = 0;
-};
-
-}  // namespace
-
-const FixedSample* same_sample_in(const Accuracy& search, const FixedSample& wanted) {
-  const auto found = std::ranges::find(search.fixed_samples, wanted.bounds, &FixedSample::bounds);
-  return found != search.fixed_samples.end() && found->inputs == wanted.inputs ? &*found : nullptr;
 }
 
-Difference within_sample(const FixedSample& sample, Difference difference) {
-  difference.text =
-      fmt::format("{} ({}): {}", sample.name, with_commas(sample.inputs), difference.text);
-  return difference;
+/// An end that is a NaN bounds nothing.
+bool overlap(const SignalInterval& a, const SignalInterval& b) {
+  const auto is_below = [](const std::string& x, const std::string& y) {
+    return std::strtold(x.c_str(), nullptr) < std::strtold(y.c_str(), nullptr);
+  };
+  return !is_below(a.to, b.from) && !is_below(b.to, a.from);
 }
 
-bool share_grew_clearly(std::uint64_t then, const Accuracy& before, std::uint64_t now,
-                        const Accuracy& after) {
-  // Without the allowance, a few rare results would make a large factor.
-  constexpr std::uint64_t allowance = 100;
-  return share_of(now, after) > clear_share_factor * share_of(then + allowance, before);
-}
-
-Differences lower_bound_differences(const Accuracy& before, const Accuracy& after, Code code) {
+/// What only the new search found. The old one may have missed it.
+Differences new_finds(const Accuracy& before, const Accuracy& after, bool overall) {
   Differences found;
-  const auto add = [&](bool clear, std::string text, const Arguments& input) {
-    const Change doubt =
-        code == Code::same || before.inputs == 0 ? Change::inconclusive : Change::suspect;
-    found.push_back(
-        {clear ? doubt : Change::same, std::move(text), input, with_input(after.again, input)});
+  const auto add_if_larger = [&](const std::string& place, const auto& then, const auto& now,
+                                 double factor) {
+    if (now.max_ulp > factor * std::max(then.max_ulp, largest_correct_error(after)))
+      found.push_back(
+          {Change::suspect, place + errors_text(then.max_ulp, now.max_ulp), now.worst_input});
   };
-  if (exceeds(after.max_ulp, before.max_ulp) || exceeds(before.max_ulp, after.max_ulp)) {
-    const double factor =
-        code == Code::changed ? clear_error_factor_if_changed : clear_error_factor;
-    add(after.max_ulp > factor * std::max(before.max_ulp, largest_correct_error(after)),
-        errors_text(before.max_ulp, after.max_ulp),
-        (after.max_ulp < before.max_ulp ? before : after).worst_input);
+  add_if_larger("", before, after, maximum_factor);
+  for (const Binade& now : after.binades) {
+    const auto then = std::ranges::find(before.binades, now.from, &Binade::from);
+    if (!overall && then != before.binades.end())
+      add_if_larger(fmt::format("in [{}, {}]: ", now.from, now.to), *then, now, binade_factor);
   }
-  const auto add_if_new = [&](std::string_view what, std::uint64_t then, std::uint64_t now,
-                              const Arguments& input) {
-    if (then == 0 && now > 0) add(true, counts_text(what, then, now), input);
-  };
-  add_if_new("misrounded", before.misrounded, after.misrounded, misrounded_input(after));
-  for (const auto& [kind, now] : after.kinds.entries) {
-    const std::uint64_t* then = before.kinds.find(kind);
-    if (then != nullptr && kind != "inaccurate")
-      add_if_new(kind, *then, now, after.example_of(kind));
-  }
-  add_if_new("undecided", before.undecided, after.undecided, after.undecided_input);
+
+  std::vector<FaultCount> counts = fault_counts(after, before, after);
   for (const auto& [kind, now] : after.shape.entries) {
     if (const ShapeCheck* then = before.shape.find(kind))
-      add_if_new("breaks of " + kind, then->breaks, now.breaks, now.example);
+      counts.push_back({"breaks of " + kind, then->breaks, now.breaks, now.example});
   }
-  if (before.limit == after.limit)
-    add_if_new("over the limit", before.over_limit, after.over_limit, input_over_limit(after));
+  for (const WrongSignals& now : after.flag_findings) {
+    const auto then = std::ranges::find(before.flag_findings, now.rule, &WrongSignals::rule);
+    const bool is_new = then == before.flag_findings.end();
+    if (before.wrong_flags)
+      counts.push_back({now.rule, is_new ? 0 : then->count, now.count, now.input});
+    for (const SignalInterval& one : now.intervals) {
+      if (is_new || overall || std::ranges::any_of(then->intervals, [&](const auto& old) {
+            return overlap(old, one);
+          })) {
+        continue;
+      }
+      counts.push_back({fmt::format("in [{}, {}]: {}", one.from, one.to, now.rule), 0, one.count,
+                        now.input.size() == 1 ? Arguments{one.from} : Arguments{}});
+    }
+  }
+  const auto share = [](std::uint64_t count, const Accuracy& row) {
+    return static_cast<double>(count) / static_cast<double>(row.inputs);
+  };
+  for (const auto& [what, then, now, example] : counts) {
+    // Without the allowance, a few rare faults would make a large factor.
+    constexpr std::uint64_t allowance = 100;
+    if (then == 0 ? now > 0 : share(now, after) > share_factor * share(then + allowance, before))
+      found.push_back({Change::suspect, counts_text(what, then, now), example, "",
+                       then == 0 ? Link::recorded : Link::example});
+  }
   return found;
 }
 
-Differences search_differences(const Accuracy& before, const Accuracy& after,
-                               const CompareOptions& options) {
-  return SearchPair(before, after, options).compare();
+std::string search_text(const Accuracy& row) {
+  return fmt::format("{} inputs{}", with_commas(row.inputs),
+                     row.seed ? fmt::format(" from seed {}", *row.seed) : "");
+}
+
+}  // namespace
+
+Differences search_differences(const Accuracy& before, const Accuracy& after, bool overall) {
+  Differences found;
+  const std::uint64_t shared = add_fixed_samples(before, after, overall, found);
+  if (!overall) add_recorded_cases(before, after, found);
+  const bool same_code = found.empty() && after.has_code_of(before);
+  // Unchanged results lead such a search to the same inputs.
+  if (before.seed == after.seed && before.inputs == after.inputs &&
+      before.rejudged.size() == after.rejudged.size() &&
+      (shared > 0 || after.fixed_samples.empty())) {
+    Differences all = row_differences(before, after, overall || same_code);
+    std::ranges::move(found, std::back_inserter(all));
+    return all;
+  }
+  for (Difference& one : new_finds(before, after, overall)) {
+    if (same_code) one.change = Change::inconclusive;
+    found.push_back(std::move(one));
+  }
+  found.push_back(
+      {shared > 0 ? Change::same : Change::inconclusive,
+       fmt::format("different searches: {} -> {}; {}", search_text(before), search_text(after),
+                   shared > 0 ? fmt::format("compared on {} fixed inputs", with_commas(shared))
+                              : "they share no fixed sample, so renew the baseline")});
+  return found;
 }
 
 }  // namespace fpmath::report

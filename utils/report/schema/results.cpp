@@ -92,6 +92,7 @@ static void list_fields(Codec& field, SignalInterval& interval) {
   field.required("from", interval.from, Text::numbers);
   field.required("to", interval.to, Text::numbers);
   field.required("count", interval.count);
+  field.if_set("digest", interval.digest);
 }
 
 static void list_fields(Codec& field, WrongSignals& finding) {
@@ -140,6 +141,7 @@ static void list_fields(Codec& field, Accuracy& row) {
   list_fields(field, static_cast<Origin&>(row));
   field.required("range", row.range);
   field.always("bounds", row.bounds);
+  field.if_set("excluded", row.excluded);
   field.required("rounding", row.rounding);
   field.required("denormals", row.denormals);
   field.when(row.judged_as != row.denormals, "judged_as", row.judged_as);
@@ -166,6 +168,11 @@ static void list_fields(Codec& field, Accuracy& row) {
   field.if_set("shape", row.shape);
 }
 
+static void list_fields(Codec& field, FailingCase& one) {
+  field.required("input", one.input, Text::numbers);
+  field.required("roundings", one.roundings);
+}
+
 static void list_fields(Codec& field, BrokenRule& finding) {
   field.required("rule", finding.rule);
   field.required("required", finding.required);
@@ -175,6 +182,9 @@ static void list_fields(Codec& field, BrokenRule& finding) {
   field.if_set("input", finding.input, Text::numbers);
   field.if_set("result", finding.result);
   field.if_set("again", finding.again);
+  field.if_set("edge_count", finding.edge_count);
+  field.if_set("digest", finding.digest);
+  field.if_set("cases", finding.cases);
 }
 
 static void list_fields(Codec& field, Conformity& row) {

@@ -156,8 +156,8 @@ struct SignalInterval {
   std::string from;
   std::string to;
   std::uint64_t count = 0;
-
-  friend bool operator==(const SignalInterval&, const SignalInterval&) = default;
+  /// A hash of those inputs, where it is known.
+  std::string digest{};
 };
 
 /// The calls that break one rule of flags or errno, and the lowest of them.
@@ -212,6 +212,8 @@ struct ShapeCheck {
 struct Accuracy : Origin, Figures {
   std::string range;
   std::string bounds;
+  /// The condition of the inputs that were left out.
+  std::string excluded;
   std::string rounding;
   std::string denormals;
   std::string judged_as;
@@ -242,6 +244,11 @@ struct Accuracy : Origin, Figures {
   std::vector<WrongSignals> flag_findings;
 };
 
+struct FailingCase {
+  Arguments input;
+  std::vector<std::string> roundings;
+};
+
 struct BrokenRule {
   std::string rule;
   bool required = false;
@@ -251,6 +258,11 @@ struct BrokenRule {
   Arguments input;
   std::string result;
   std::string again;
+  /// See `RuleFinding`.
+  std::uint64_t edge_count = 0;
+  /// A hash of the failing inputs and their modes, where it is known; and all of them, if few.
+  std::string digest;
+  std::vector<FailingCase> cases;
 };
 
 struct Conformity : Origin {

@@ -9,6 +9,7 @@
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/report/schema/codec.h"
 #include "fpmath/utils/subject/again.h"
+#include "fpmath/utils/support/hash.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath {
@@ -134,7 +135,8 @@ std::vector<report::WrongSignals> stored_signals(const Audit& audit, const FlagR
     std::vector<report::SignalInterval> intervals;
     for (const SignalFinding& part : parts) {
       const auto [from, to] = bounds_of(operation, {part.input[0], part.last, {}});
-      intervals.push_back({from, to, part.count});
+      intervals.push_back(
+          {from, to, part.count, part.digest ? fmt::format("{:016x}", *part.digest) : ""});
     }
     stored.push_back(
         {rule.name(), all.count, operation.arguments(all.input), operation.result_text(all.result),
@@ -159,6 +161,7 @@ report::Accuracy stored_row(const Audit& audit, const Row& row) {
   auto stored = stored_origin<report::Accuracy>(operation, audit.subject);
   stored.range = row.range;
   stored.bounds = row.bounds;
+  stored.excluded = audit.excluded;
   stored.rounding = name(row.mode.rounding);
   stored.denormals = name(row.mode.denormals);
   const bool flushes_both = row.mode.denormals == Denormals::ftz && audit.ftz_implies_daz;
@@ -213,6 +216,23 @@ report::Crash stored_crash(const Operation& operation, const SubjectInfo& subjec
   return crash;
 }
 
+void store_cases(const Operation& operation, const RuleFinding& finding,
+                 report::BrokenRule& stored) {
+  constexpr std::size_t most_listed = 512;
+  std::uint64_t digest = hash_of({});
+  for (const auto& [input, roundings] : finding.cases) {
+    digest = hash_word(digest_of(input, 1), digest);
+    for (const Rounding rounding : roundings)
+      digest = hash_word(static_cast<std::uint64_t>(rounding), digest);
+    if (finding.cases.size() > most_listed) continue;
+    report::FailingCase& listed = stored.cases.emplace_back();
+    listed.input = operation.arguments(input);
+    for (const Rounding rounding : roundings) listed.roundings.emplace_back(name(rounding));
+  }
+  stored.digest = fmt::format("{:016x}", digest);
+  stored.edge_count = finding.edge_count;
+}
+
 report::BrokenRule stored_finding(const Conformance& report, const RuleFinding& finding) {
   report::BrokenRule stored;
   stored.rule = finding.departure.rule;
@@ -220,6 +240,7 @@ report::BrokenRule stored_finding(const Conformance& report, const RuleFinding& 
   stored.count = finding.count;
   stored.detail = finding.departure.detail;
   if (!finding.input) return stored;
+  store_cases(report.operation, finding, stored);
   for (const Rounding rounding : finding.roundings) stored.roundings.emplace_back(name(rounding));
   stored.input = report.operation.arguments(*finding.input);
   stored.result = report.operation.result_text(finding.result);
