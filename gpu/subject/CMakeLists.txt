@@ -1,6 +1,7 @@
 fpmath_add_library(gpu_subject
   builtins.cpp
   device_program.cpp
+  file_functions.cpp
   gpu_library.cpp
   gpu_subject.cpp
   guarded_library.cpp

@@ -1,9 +1,10 @@
 #include "fpmath/gpu/subject/gpu_library.h"
 
 #include <algorithm>
-#include <regex>
+#include <map>
 
 #include "fpmath/gpu/subject/builtins.h"
+#include "fpmath/gpu/subject/file_functions.h"
 #include "fpmath/gpu/subject/gpu_subject.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
 #include "fpmath/utils/subject/native/own_library.h"
@@ -31,13 +32,22 @@ class GpuLibrary final : public Library {
 
   [[nodiscard]] bool has(const Operation& operation) const override {
     if (origin_ != Origin::file) return !symbol_for(operation).empty();
-    // A definition has its return type before its name.
-    if (!has_device_signature(operation)) return false;
-    const auto& returned = operation.signature.returned();
-    std::string_view type = returned ? device_type(GpuPlatform::cuda, returned->type).name : "void";
-    type.remove_prefix(type.rfind('_') + 1);
-    return std::regex_search(
-        text_, std::regex(fmt::format(R"({}\s+{}\s*\()", type, symbol_for(operation))));
+    // One of another type is not passed over: `subject` says what is wrong.
+    if (!names_) names_ = functions_of_file(platform_, device_.architecture, path_, options_.flags);
+    const std::string symbol = symbol_for(operation);
+    return names_->contains(symbol.substr(symbol.rfind(':') + 1));
+  }
+
+  [[nodiscard]] std::vector<Export> exports() const override {
+    if (origin_ != Origin::file) return {};
+    std::map<std::string, std::string> callers;
+    for (const Operation& operation : all_operations()) {
+      if (has(operation)) callers.emplace(symbol_for(operation), operation.name());
+    }
+    std::vector<Export> all;
+    all.reserve(callers.size());
+    for (const auto& [symbol, function] : callers) all.push_back({symbol, function});
+    return all;
   }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
@@ -78,6 +88,7 @@ class GpuLibrary final : public Library {
   std::string path_;
   std::string text_;
   GpuInfo device_;
+  mutable std::optional<std::set<std::string>> names_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "fpmath/gpu/subject/kernel_compiler.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <fstream>
@@ -62,6 +63,44 @@ extern "C" __global__ void {0}(const {1}* x, const {2}* y, {4}* results, unsigne
       arguments[0] == FormatId::binary32 ? "!x ? __uint_as_float(first + i) : " : "", body);
 }
 
+/// Text that compiles only if a call of the file's function converts no argument, and gives the
+/// operation's type.
+std::string type_check(GpuPlatform platform, const KernelSource& source) {
+  const Signature& signature = source.operation.signature;
+  std::vector<std::string> types;
+  std::vector<std::string> references;
+  std::vector<std::string> values;
+  for (const Parameter& parameter : signature.parameters()) {
+    const bool by_value = parameter.passing == Parameter::Passing::value;
+    const std::string& type = types.emplace_back(fmt::format(
+        "{}{}{}", parameter.passing == Parameter::Passing::const_pointer ? "const " : "",
+        device_type(platform, parameter.type).name, by_value ? "" : "*"));
+    references.push_back(by_value ? type + " const&" : type);
+    values.push_back(fmt::format("*({}*)0", type));
+  }
+  const std::string_view result =
+      signature.returned() ? device_type(platform, signature.returned()->type).name : "void";
+  // An overload that takes anything wins just where a call would convert. A member of a class can
+  // have no such rival, so a qualified name must fit a pointer instead.
+  constexpr std::string_view by_rival = R"(
+template <class... T> __device__ char {0}(T...);
+template <class T> struct fpmath_fits {{ static const bool value = false; }};
+template <> struct fpmath_fits<const {1}> {{ static const bool value = true; }};
+#define FPMATH_FITS fpmath_fits<const decltype({0}({4}))>::value)";
+  constexpr std::string_view by_pointer = R"(
+__device__ char fpmath_fits({1} (*)({2}), int);
+template <class T> __device__ char fpmath_fits({1} (*)({3}), T);
+template <class T> __device__ int fpmath_fits(T, ...);
+#define FPMATH_FITS sizeof(fpmath_fits({0}, 0)) == 1)";
+  const bool is_qualified = source.symbol.find(':') != std::string::npos;
+  return fmt::format(fmt::runtime(is_qualified ? by_pointer : by_rival), source.symbol, result,
+                     fmt::join(types, ", "), fmt::join(references, ", "), fmt::join(values, ", ")) +
+         fmt::format(
+             "\n__device__ inline void fpmath_check() {{ static_assert(FPMATH_FITS, "
+             "\"{} must have the type {}({})\"); }}\n",
+             source.symbol, result, fmt::join(types, ", "));
+}
+
 std::string compile_with_hipcc(const std::string& text, const KernelSource& source,
                                std::vector<std::string> flags) {
   const TemporaryDirectory directory;
@@ -83,8 +122,9 @@ std::string compile_with_hipcc(const std::string& text, const KernelSource& sour
 
 std::string compile_kernel(GpuPlatform platform, const std::string& architecture,
                            const KernelSource& source, bool flush) {
-  return compile_around(platform, architecture, source, flush,
-                        {"", subject_kernel(platform, source)});
+  std::string text = subject_kernel(platform, source);
+  if (!source.path.empty()) text += type_check(platform, source);
+  return compile_around(platform, architecture, source, flush, {"", text});
 }
 
 std::string compile_around(GpuPlatform platform, const std::string& architecture,

@@ -1,0 +1,59 @@
+// NVRTC cannot stop after preprocessing, so the host's C compiler does that.
+#include "fpmath/gpu/subject/file_functions.h"
+
+#include <filesystem>
+#include <fstream>
+
+#include "fpmath/utils/subject/native/definitions.h"
+#include "fpmath/utils/support/process.h"
+#include "fpmath/utils/support/text.h"
+
+namespace fpmath {
+namespace {
+
+/// The macros that the device's compiler defines, and the flags that a preprocessor takes.
+std::vector<std::string> preprocessor_flags(GpuPlatform platform, const std::string& architecture,
+                                            const std::vector<std::string>& flags) {
+  std::vector<std::string> kept{"-D__HIPCC__", "-D__HIP_DEVICE_COMPILE__"};
+  if (platform == GpuPlatform::cuda) {
+    kept = {"-D__CUDACC__", "-D__CUDACC_RTC__",
+            fmt::format("-D__CUDA_ARCH__={}0", architecture.substr(architecture.find('_') + 1))};
+  }
+  kept.emplace_back("-D__cplusplus=201703L");
+  bool is_value = false;
+  for (const std::string& flag : flags) {
+    const bool is_taken =
+        flag.starts_with("-D") || flag.starts_with("-U") || flag.starts_with("-I");
+    if (is_taken || is_value) kept.push_back(flag);
+    is_value = is_taken && flag.size() == 2;
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::set<std::string> functions_of_file(GpuPlatform platform, const std::string& architecture,
+                                        const std::string& path,
+                                        const std::vector<std::string>& flags) {
+  // Each header that is not the user's becomes an empty file here.
+  const TemporaryDirectory stubs;
+  const auto preprocess = [&](const std::vector<std::string>& action) {
+    std::vector<std::string> command = command_in("CC", "cc");
+    for (const auto& words : {preprocessor_flags(platform, architecture, flags), action})
+      command.insert(command.end(), words.begin(), words.end());
+    command.insert(command.end(), {"-w", "-nostdinc", "-isystem", stubs / "", "-x", "c", path});
+    return run_process(command);
+  };
+  for (const std::string& header : split_words(preprocess({"-M", "-MG"}).output, " \\\n")) {
+    if (header.starts_with('/') || header.find("..") != std::string::npos) continue;
+    const std::filesystem::path stub = stubs / header;
+    std::error_code ignored;
+    std::filesystem::create_directories(stub.parent_path(), ignored);
+    const std::ofstream empty(stub);
+  }
+  const ProcessResult text = preprocess({"-E"});
+  if (!text.succeeded) throw Error("cannot tell which functions '{}' has:\n{}", path, text.output);
+  return defined_names(text.output);
+}
+
+}  // namespace fpmath
