@@ -2,17 +2,51 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+#include <cctype>
 #include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/selection.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
+namespace {
+
+/// The C name in `format` of a function that is named without its suffix, or else `bare` itself,
+/// which may have one already. Throws `Error`.
+std::string c_name_in(const std::string& bare, FormatId format) {
+  for (const Function& function : all_functions()) {
+    if (function.name == bare && !function.narrows()) return Operation(&function, format).name();
+  }
+  // Named formulas and narrowing operations have regular names.
+  const std::string suffixed = bare + std::string(layout_of(format).suffix);
+  const bool is_known = find_formula(suffixed) ||
+                        std::ranges::count(all_operations(), suffixed, &Operation::name) > 0;
+  const Operation operation = find_operation(is_known ? suffixed : bare);
+  if (operation.format != format)
+    throw Error("{} is {}, not {}", operation.name(), name(operation.format), name(format));
+  return operation.name();
+}
+
+/// What `find_operation` takes for an expression, or for a lone name that is none.
+std::string name_for(const std::string& text, FormatId format, FormatId result) {
+  try {
+    return formula_name(text, format, result);
+  } catch (const Error&) {
+    const auto is_in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    if (result != format || text.empty() || !std::ranges::all_of(text, is_in_name)) throw;
+    return c_name_in(text, format);
+  }
+}
+
+}  // namespace
 
 void ReferenceOptions::add_to(CLI::App& command) {
   command
       .add_option_function<std::string>(
           "--reference", [this](const std::string& text) { text_ = text; },
-          "In place of FUNC: an expression of x, y and z, such as 'x/(1+exp(-x))'; needs --format")
+          "In place of FUNC: an expression of x, y and z, such as 'x/(1+exp(-x))', or a function's "
+          "name without its suffix; needs --format")
       ->type_name("EXPR");
   command
       .add_option_function<std::string>(
@@ -46,8 +80,8 @@ std::vector<std::string> ReferenceOptions::functions(
   std::vector<std::string> names;
   for (const std::string& text : formats) {
     const FormatId format = find_format(text);
-    names.push_back(formula_name(text_.value_or("x"), format,
-                                 result_format_ ? find_format(*result_format_) : format));
+    names.push_back(name_for(text_.value_or("x"), format,
+                             result_format_ ? find_format(*result_format_) : format));
   }
   return names;
 }

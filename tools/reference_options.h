@@ -12,7 +12,7 @@ class ReferenceOptions {
  public:
   /// This object must stay where it is until the command line is parsed.
   void add_to(CLI::App& command);
-  /// The same with --format, for a command that takes one function.
+  /// Adds them with --format, for a command that takes one function.
   void add_with_format_to(CLI::App& command);
 
   [[nodiscard]] bool is_given() const { return text_ || result_format_; }
@@ -21,7 +21,7 @@ class ReferenceOptions {
   /// unless there are either names or a reference, and for a mistake in the expression.
   [[nodiscard]] std::vector<std::string> functions(const std::vector<std::string>& named,
                                                    const std::vector<std::string>& formats) const;
-  /// The same for such a command. `named` may be empty.
+  /// The one name for a command that takes one function. `named` may be empty.
   [[nodiscard]] std::string function(const std::string& named) const;
 
  private:

@@ -8,7 +8,7 @@ import platform
 import sys
 from typing import Any, ContextManager
 
-from ._protocol import Fault, Lack
+from ._protocol import Fault, Lack, Unavailable
 
 LONG_DOUBLE = "x87" if platform.machine() == "x86_64" else "binary128"
 # The frameworks' name and the size of each of the protocol's types.
@@ -49,7 +49,7 @@ class Arrays:
         try:
             return self.module.dtype(getattr(importlib.import_module("ml_dtypes"), name))
         except (ImportError, AttributeError) as error:
-            raise Lack(f"NumPy needs the package ml_dtypes for {name}") from error
+            raise Unavailable(f"NumPy needs the package ml_dtypes for {name}") from error
 
     def calling(self) -> ContextManager[object]:
         return self.module.errstate(all="ignore")
@@ -153,7 +153,7 @@ class JaxArrays(Arrays):
             raise Lack("JAX has no float128")
         dtype = self.host.dtype(name)
         if self.module.dtypes.canonicalize_dtype(dtype) != dtype:
-            raise Lack(f"JAX has {name} only with jax_enable_x64")
+            raise Unavailable(f"JAX has {name} only with jax_enable_x64")
         return dtype
 
     def calling(self) -> ContextManager[object]:

@@ -60,12 +60,6 @@ def member(owner: Any, path: str) -> Any:
     return owner
 
 
-def allow_binary64(selection: Selection) -> None:
-    """JAX has it only on request."""
-    if any(name.endswith("64") for name in selection.arguments + selection.results) and "jax" in sys.modules:
-        sys.modules["jax"].config.update("jax_enable_x64", True)
-
-
 def framework_function(framework: str, selection: Selection, wait: Wait) -> Kernel:
     wait(LOADING_SECONDS)
     arrays = arrays_named(framework)
@@ -76,7 +70,6 @@ def framework_function(framework: str, selection: Selection, wait: Wait) -> Kern
     function = member(arrays.module, path)
     if function is None:
         raise Lack("" if is_path else f"--symbol {arrays.name}.NAME names any of its functions")
-    allow_binary64(selection)
     keywords = KEYWORDS.get((arrays.name, name), {})
     kernel = Kernel(functools.partial(function, **keywords), arrays, selection)
     symbol = f"{arrays.name}.{path}"
@@ -129,9 +122,6 @@ def file_function(path: str, framework: str, selection: Selection, wait: Wait) -
     if not names:
         own = file_names(path, wait)
         raise Lack(f"--symbol takes one of {', '.join(own[:20])}" if own else "it defines no function")
-    if framework == "jax":
-        arrays_named(framework)
-    allow_binary64(selection)
     label = f"{names[0]} of {os.path.basename(path)}"
     kernel = fitting_kernel(member(module, names[0]), label, framework, selection, wait)
     wait(LOADING_SECONDS)

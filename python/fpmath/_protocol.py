@@ -25,14 +25,25 @@ class Kind(enum.IntEnum):
     LACKS = 16
     FAILED = 17
     WAIT = 18
+    UNAVAILABLE = 19
 
 
 class Fault(Exception):
     """A failure whose message says all."""
 
+    kind = Kind.FAILED
+
 
 class Lack(Fault):
     """There is no such function."""
+
+    kind = Kind.LACKS
+
+
+class Unavailable(Fault):
+    """There is such a function, but something is missing to call it."""
+
+    kind = Kind.UNAVAILABLE
 
 
 class Selection(NamedTuple):
@@ -110,7 +121,7 @@ class Server:
                     reply = self._answer(kind, count, body)
                 except Exception as error:
                     self.error = error
-                    kind = Kind.LACKS if isinstance(error, Lack) else Kind.FAILED
+                    kind = error.kind if isinstance(error, Fault) else Kind.FAILED
                     reply = failure_text(error).encode(errors="replace")
                 self._send(kind, count, reply)
         finally:

@@ -71,9 +71,14 @@ class Report:
     @property
     def passed(self) -> bool:
         """Whether the limit held. Without a limit nothing could fail, so asking is an `Error`."""
-        if self.status == 0 and any(row.verdict == "measured" for row in self.rows):
+        verdicts = {row.verdict for row in self.rows}
+        has_gaps = self.document["partial"] or any(one["fails"] for one in self.document.get("not_judged", []))
+        # A status of 0 shows nothing, since a lost one reads as that.
+        if self.status != 0 or has_gaps or verdicts - {"pass", "measured"}:
+            return False
+        if verdicts != {"pass"}:
             raise Error("no limit was set: give max_ulp, max_abs, max_rel or correctly_rounded")
-        return self.status == 0
+        return True
 
     @property
     def worst(self) -> Row:

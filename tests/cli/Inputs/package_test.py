@@ -1,6 +1,7 @@
 """Uses the Python package as a test of a kernel would."""
 
 import math
+import signal
 import tempfile
 import threading
 import unittest
@@ -88,6 +89,26 @@ class PackageTest(unittest.TestCase):
     def test_a_deep_temporary_folder(self):
         with tempfile.TemporaryDirectory("x" * 120) as deep, mock.patch("tempfile.tempdir", deep):
             self.assertTrue(fpmath.audit(np.sqrt, "sqrt", "binary16", correctly_rounded=True))
+
+    def test_the_command_knows_the_c_names(self):
+        # With the suffix of bfloat16, "log" would spell logb in binary16.
+        with tempfile.NamedTemporaryFile("w", suffix=".c") as file:
+            file.write("unsigned short same(unsigned short x) { return x; }")
+            file.flush()
+            report = fpmath.audit(file.name, "log", "bfloat16", range=(1, 1), options=["--symbol=same"])
+        self.assertEqual((report.worst.function, report.worst.fields["format"]), ("log_bf16", "bfloat16"))
+        report = fpmath.audit("glibc", "lgamma_r", range=(3, 3.001), max_ulp=8)
+        self.assertEqual({row.function for row in report.rows}, {"lgammaf_r"})
+        self.assertEqual(fpmath.audit("glibc", "erf", range=(1, 1)).worst.function, "erff")
+
+    def test_a_lost_exit_status_is_no_pass(self):
+        self.addCleanup(signal.signal, signal.SIGCHLD, signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.assertFalse(fpmath.audit(lambda x: x, "sqrt", range=(1, 1.01), max_ulp=0.5).passed)
+        self.assertTrue(fpmath.audit(np.sqrt, "sqrt", range=(1, 1.01), max_ulp=0.5).passed)
+        with self.assertRaises(fpmath.SubjectFailure):
+            fpmath.audit(lambda x: x + {}[0] if x[0] == 3 else x, "x", range=(3, 3), max_ulp=1)
+        with self.assertRaisesRegex(fpmath.Error, "column"):
+            fpmath.explain(np.sqrt, "x+*2", 1)
 
     def test_explain(self):
         self.assertRegex(fpmath.explain(np.sqrt, "sqrt", 2.25), r"result +0x1\.8p\+0")

@@ -50,8 +50,10 @@ void compose_call(std::string& message, Kind kind, const Signature& signature, c
 /// A refusal's text, or else what its kind says.
 std::string reason_for(const Head& refusal, const std::string& text) {
   if (!trimmed(text).empty()) return text;
-  return fmt::format("replied '{}', and gave no reason",
-                     refusal.kind == Kind::lacks ? "lacks" : "failed");
+  return fmt::format("replied '{}', and gave no reason", refusal.kind == Kind::lacks ? "lacks"
+                                                         : refusal.kind == Kind::failed
+                                                             ? "failed"
+                                                             : "unavailable");
 }
 
 /// As the shell's printf reads it.
@@ -80,6 +82,7 @@ const protocol::Description& Connection::select(const std::string& selection) {
   const Head head = send();
   const std::string text = read_text(head);
   if (head.kind == Kind::lacks) throw LackedFunction("{}", text);
+  if (head.kind == Kind::unavailable) throw UnavailableFunction("{}", reason_for(head, text));
   if (head.kind == Kind::failed) throw Error("{}", reason_for(head, text));
   selection_ = selection;
   description_ = protocol::Description(text);
@@ -173,7 +176,8 @@ Head Connection::send() {
     const std::chrono::seconds asked(std::min(reply.count, protocol::longest_wait_seconds));
     patient_until = std::min(Clock::now() + asked, latest);
   }
-  const bool refuses = reply.kind == Kind::lacks || reply.kind == Kind::failed;
+  const bool refuses =
+      reply.kind == Kind::lacks || reply.kind == Kind::failed || reply.kind == Kind::unavailable;
   if (reply.kind != request.kind && !refuses) {
     worker_->abandon(fmt::format("wrote '{}' to its standard output, which is no reply",
                                  excerpt(packed(reply))));

@@ -21,6 +21,12 @@ class LackedFunction : public Error {
   using Error::Error;
 };
 
+/// A program said that it has a function, but that something is missing to call it.
+class UnavailableFunction : public Error {
+ public:
+  using Error::Error;
+};
+
 /// One process of a program. After that has ended, `select` starts another. Each request throws
 /// `WorkerFailure` if the program dies, stalls, breaks the protocol or says that it failed.
 class Connection {
@@ -28,8 +34,8 @@ class Connection {
   /// `launch` outlives this.
   explicit Connection(const Worker::Launch& launch) : launch_(launch) {}
 
-  /// Makes `selection` the function of the next requests. Throws `LackedFunction`, or `Error` if
-  /// the program cannot be started or says that it failed.
+  /// Makes `selection` the function of the next requests. Throws `LackedFunction`,
+  /// `UnavailableFunction`, or `Error` if the program cannot be started or says that it failed.
   const protocol::Description& select(const std::string& selection);
 
   /// The names of a Python file's functions. Throws `Error` if it cannot be loaded.

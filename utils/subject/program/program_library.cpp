@@ -1,5 +1,7 @@
 #include "fpmath/utils/subject/program/program_library.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -22,13 +24,29 @@ constexpr std::string_view python_ending = ".py";
 
 enum class ProgramKind { command, python_file, other_python };
 
+bool has_64_bit_type(const Signature& signature) {
+  const auto is_wide = [](Type type) { return type.width() == 64; };
+  return std::ranges::any_of(signature.arguments(), is_wide) ||
+         std::ranges::any_of(signature.results(), is_wide);
+}
+
+/// JAX has 64-bit types only on request. That changes the constants that a file computes as it is
+/// imported, and the types of other functions' results, so it takes processes of its own.
+Worker::Launch with_jax_x64(Worker::Launch launch) {
+  launch.environment.emplace_back("JAX_ENABLE_X64=1");
+  return launch;
+}
+
 class ProgramLibrary final : public Library {
  public:
-  ProgramLibrary(std::string spec, ProgramKind kind, Worker::Launch launch, std::string symbol)
+  ProgramLibrary(std::string spec, ProgramKind kind, const Worker::Launch& launch,
+                 std::string symbol, bool may_use_jax)
       : spec_(std::move(spec)),
         kind_(kind),
         symbol_(std::move(symbol)),
-        connections_(std::make_shared<Connections>(std::move(launch))) {
+        connections_(std::make_shared<Connections>(launch)),
+        wide_connections_(may_use_jax ? std::make_shared<Connections>(with_jax_x64(launch))
+                                      : connections_) {
     if (split_words(symbol_, " \t\n").size() > 1)
       throw Error("'{}' is not a function's name", symbol_);
   }
@@ -36,6 +54,9 @@ class ProgramLibrary final : public Library {
   [[nodiscard]] bool has(const Operation& operation) const override {
     try {
       (void)select(operation);
+      return true;
+    } catch (const UnavailableFunction&) {
+      // It is not passed over: `subject` says what is missing.
       return true;
     } catch (const LackedFunction&) {
       // A file's function for just this format is not passed over: `subject` says what it lacks.
@@ -122,8 +143,9 @@ class ProgramLibrary final : public Library {
   [[nodiscard]] ProgramFunction select(const Operation& operation) const {
     const std::string selection = protocol::selection_text(operation, symbol_);
     try {
-      const Connections::Lease connection = connections_->take(true);
-      ProgramFunction function{connections_, selection, connection->select(selection)};
+      const auto& pool = has_64_bit_type(operation.signature) ? wide_connections_ : connections_;
+      const Connections::Lease connection = pool->take(true);
+      ProgramFunction function{pool, selection, connection->select(selection)};
       if (kind_ == ProgramKind::command && files_.empty()) files_ = connection->files();
       return function;
     } catch (const LackedFunction& lack) {
@@ -140,6 +162,8 @@ class ProgramLibrary final : public Library {
   ProgramKind kind_;
   std::string symbol_;
   std::shared_ptr<Connections> connections_;
+  /// For the functions that have a type of 64 bits.
+  std::shared_ptr<Connections> wide_connections_;
   mutable std::optional<Callers> names_;
   mutable Dependencies files_;
 };
@@ -155,7 +179,7 @@ std::size_t python_path_length(const std::string& spec) {
 bool is_exec(const std::string& spec) { return lower_case(spec).starts_with(exec_prefix); }
 
 /// The worker's arguments: the framework or nothing, and the source of the functions.
-std::vector<std::string> python_arguments(const std::string& spec) {
+std::pair<std::string, std::string> python_arguments(const std::string& spec) {
   const std::size_t length = python_path_length(spec);
   const std::string file = length > 0 ? existing_file(spec.substr(0, length)) : "";
   if (length == spec.size()) return {"", file};
@@ -182,16 +206,20 @@ std::unique_ptr<Library> open_program(const std::string& spec, const LibraryOpti
                                       const std::string& python) {
   Worker::Launch launch;
   ProgramKind kind = ProgramKind::command;
+  bool may_use_jax = false;
   if (is_exec(spec)) {
     launch.command = split_command(spec.substr(exec_prefix.size()), fmt::format("'{}'", spec));
     if (launch.command.empty()) throw Error("--lib exec: needs a command after the colon");
   } else if (is_python_library(spec)) {
-    launch = python_launch(python, python_arguments(spec));
+    const auto [framework, source] = python_arguments(spec);
+    launch = python_launch(python, {framework, source});
+    if (source == "caller") launch.deputy = getppid();
+    may_use_jax = framework == "jax" || (framework.empty() && source != "caller");
     kind = python_path_length(spec) > 0 ? ProgramKind::python_file : ProgramKind::other_python;
   } else {
     return nullptr;
   }
-  return std::make_unique<ProgramLibrary>(spec, kind, std::move(launch), options.symbol);
+  return std::make_unique<ProgramLibrary>(spec, kind, launch, options.symbol, may_use_jax);
 }
 
 }  // namespace fpmath::inline subject

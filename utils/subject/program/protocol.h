@@ -14,7 +14,7 @@
 
 namespace fpmath::inline subject::protocol {
 
-/// A reply has the kind of its request, or one of the last three.
+/// A reply has the kind of its request, or one of the last four.
 enum class Kind : std::uint32_t {
   select = 1,
   call = 2,
@@ -25,6 +25,7 @@ enum class Kind : std::uint32_t {
   lacks = 16,
   failed = 17,
   wait = 18,
+  unavailable = 19,
 };
 
 /// What every message starts with.

@@ -15,8 +15,10 @@
 
 namespace fpmath::inline subject {
 
-/// How long a worker may make no progress. It starts at 5 seconds.
+/// How long a worker may go without progress or a whole reply, apart from the time that it waits
+/// for a processor. It starts at 5 seconds.
 void set_hang_timeout(double seconds);
+[[nodiscard]] double hang_timeout();
 
 /// A worker died or stalled, and is gone. `what()` is such as "aborted" or "hung for 5 s".
 class WorkerFailure : public std::runtime_error {
@@ -47,6 +49,8 @@ class Worker {
     /// NAME=VALUE, in place of this process's values.
     std::vector<std::string> environment{};
     std::optional<int> file{};
+    /// Another process that does the program's work, or 0.
+    pid_t deputy = 0;
   };
   /// Is asked several times a second while the worker is silent.
   using Watch = std::function<Activity()>;
@@ -62,8 +66,8 @@ class Worker {
   /// as it reads. Either may be empty. Throws `WorkerFailure`.
   void exchange(std::span<const std::byte> request, std::span<std::byte> reply,
                 const Watch& watch = {});
-  /// The same, but it returns as soon as a `reply` that is not empty is filled, and leaves in
-  /// `request` what is yet to be sent.
+  /// Like `exchange`, but it returns as soon as a `reply` that is not empty is filled, and leaves
+  /// in `request` what is yet to be sent.
   void receive(std::span<const std::byte>& request, std::span<std::byte> reply,
                const Watch& watch = {});
 
@@ -78,6 +82,7 @@ class Worker {
   void kill_all();
 
   pid_t id_ = 0;
+  pid_t deputy_;
   /// The reading end stays open here too, so that writing to a dead worker raises no SIGPIPE.
   Pipe requests_;
   Descriptor replies_;
