@@ -153,6 +153,9 @@ ExitStatus status_of(const std::vector<Audit>& audits, bool stopped) {
 
 ExitStatus run(const AuditArguments& options) {
   Ranks ranks;
+  std::vector<std::string> read_files = options.audit.case_files;
+  read_files.insert(read_files.end(), {options.results, options.baseline, options.audit.profile});
+  ranks.share_standard_input(read_files);
   const bool leads = ranks.rank() == 0;
   Plan plan;
   std::optional<Checkpoint> checkpoint;

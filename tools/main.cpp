@@ -1,6 +1,8 @@
 // The fpmath command: parses the command line, runs one subcommand and reports its errors.
 #include <CLI/CLI.hpp>
+#include <atomic>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <string>
 #include <vector>
@@ -52,16 +54,42 @@ ExitStatus run(int argc, char** argv) {
   return ExitStatus::bad_usage;
 }
 
+constexpr const char* advice_on_limits = "raise ulimit -v or -u, or lower --threads";
+
+/// While this lives, a library's call of `exit` gives status 2. OpenMP calls it with 1 when it
+/// cannot start a thread, which would read as a broken limit.
+class ExitGuard {
+ public:
+  ExitGuard() {
+    std::atexit([] {
+      if (has_ended) return;
+      std::fprintf(stderr, "fpmath: the run cannot go on; if it lacks memory or threads, %s\n",
+                   advice_on_limits);
+      std::_Exit(static_cast<int>(ExitStatus::bad_usage));
+    });
+  }
+  ~ExitGuard() { has_ended = true; }
+  ExitGuard(const ExitGuard&) = delete;
+  ExitGuard& operator=(const ExitGuard&) = delete;
+
+ private:
+  static inline std::atomic<bool> has_ended = false;
+};
+
 }  // namespace
 }  // namespace fpmath
 
 int main(int argc, char** argv) {
   fpmath::serve_if_worker(argc, argv, fpmath::open_library_here);
   fpmath::outlive_closed_streams();
+  const fpmath::ExitGuard guard;
   try {
     const fpmath::ExitStatus status = fpmath::run(argc, argv);
     fpmath::require_printed();
     return static_cast<int>(status);
+  } catch (const std::bad_alloc&) {
+    std::fprintf(stderr, "fpmath: out of memory; %s\n", fpmath::advice_on_limits);
+    return static_cast<int>(fpmath::ExitStatus::bad_usage);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "fpmath: %s\n", error.what());
     const bool crashed = dynamic_cast<const fpmath::LoadFailure*>(&error) != nullptr;

@@ -10,8 +10,11 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <iostream>
+#include <iterator>
 #include <limits>
 #include <mutex>
 #include <optional>
@@ -19,6 +22,7 @@
 #include <utility>
 
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/memory_file.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/spawn.h"
 
@@ -156,6 +160,9 @@ void answer_other_ranks(const Ranks::Ask& answer, const std::function<void()>& w
 
 Ranks::Ranks() {
   if (launched_with_others()) {
+    // PMIx's default store, in shared memory, serves only the first process of a rank: in Open MPI
+    // 4, the second command of a script would abort.
+    setenv("PMIX_MCA_gds", "hash", 0);
     // MPI's default error handler ends the job, so no call here returns a failure.
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
@@ -216,6 +223,19 @@ std::vector<std::string> Ranks::all_gather(std::string_view bytes) const {
 const Ranks& Ranks::alone() {
   static const Ranks one(1);
   return one;
+}
+
+void Ranks::share_standard_input(const std::vector<std::string>& paths) const {
+  const auto is_standard_input = [](const std::string& path) {
+    return path == "-" || path == "/dev/stdin" || path == "/dev/fd/0";
+  };
+  if (size_ == 1 || std::ranges::none_of(paths, is_standard_input)) return;
+  std::string text;
+  if (rank_ == 0) text.assign(std::istreambuf_iterator<char>(std::cin), {});
+  const bool is_unread = std::ferror(stdin) != 0;
+  const MemoryFile copy(all_gather(text).front());
+  if (is_unread || std::freopen(copy.path().c_str(), "rb", stdin) == nullptr)
+    throw Error("cannot read standard input");
 }
 
 void Ranks::serve(const Ask& answer, const std::function<void(const Ask&)>& work) const {

@@ -30,6 +30,10 @@ class Ranks {
   /// in all.
   [[nodiscard]] std::vector<std::string> all_gather(std::string_view bytes) const;
 
+  /// If one of `paths` names standard input, which a launcher gives only to rank 0, makes a copy of
+  /// that every rank's. All ranks call it.
+  void share_standard_input(const std::vector<std::string>& paths) const;
+
   /// Runs `work`, which must not communicate, and tells whether it succeeded on every rank. All
   /// ranks call it. If it threw anywhere, rank 0 throws the lowest such rank's message as an
   /// `Error`. The others get false and should end quietly with status 0: the job then prints one

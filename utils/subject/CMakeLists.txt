@@ -45,6 +45,7 @@ fpmath_add_library(subject
   worker/culprit.cpp
   worker/heartbeat.cpp
   worker/host.cpp
+  worker/processor_use.cpp
   worker/server.cpp
   worker/worker.cpp
 )

@@ -22,7 +22,8 @@ struct ProcessResult {
 [[nodiscard]] std::vector<std::string> split_command(const std::string& text,
                                                      const std::string& origin);
 
-/// The same for an environment variable such as CC. Gives `otherwise` if it is unset or blank.
+/// The words of the command in an environment variable such as CC, or `otherwise` if it is unset or
+/// blank.
 [[nodiscard]] std::vector<std::string> command_in(const char* variable,
                                                   const std::string& otherwise);
 

@@ -24,6 +24,12 @@ while head := requests.read(16):
             replies.write(struct.pack("<4I", 18, 0, 0, 0))
             replies.flush()
             time.sleep(0.01)
+        if sys.argv[1] == "trickles":
+            for byte in struct.pack("<4I", kind, count, 0, len(body)) + body:
+                replies.write(bytes([byte]))
+                replies.flush()
+                time.sleep(0.1)
+            continue
         if sys.argv[1] == "lacks":
             kind, body = 16, b""
         if sys.argv[1] == "fails":

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fpmath/utils/subject/worker/worker.h"
+#include "fpmath/utils/support/timing.h"
 
 namespace fpmath::inline subject {
 
@@ -14,11 +15,16 @@ void name_culprit(const Signature& signature, Batch batch, Mode mode, std::strin
     const std::size_t step = (batch.count + most_parts - 1) / most_parts;
     Batch part{};
     try {
-      for (std::size_t i = 0; i < batch.count; i += step) {
+      // The first call may start a worker. The others may take a timeout, and 20 ms each.
+      double seconds_left = hang_timeout();
+      for (std::size_t i = 0; i < batch.count && seconds_left >= 0; i += step) {
         part = part_of(signature, batch, i, std::min(step, batch.count - i));
-        call(part);
+        const double seconds = seconds_of([&] { call(part); });
+        if (i > 0) seconds_left += 0.02 - seconds;
       }
-      cause += " in a batch from this input, but on none of its inputs alone";
+      cause += seconds_left >= 0
+                   ? " in a batch from this input, but on none of its inputs alone"
+                   : " in a batch from this input, whose calls are too slow to try one by one";
       break;
     } catch (const WorkerFailure& failure) {
       batch = part;

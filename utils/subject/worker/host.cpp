@@ -1,5 +1,7 @@
 #include "fpmath/utils/subject/worker/host.h"
 
+#include <sys/resource.h>
+
 #include <filesystem>
 
 #include "fpmath/utils/support/process.h"
@@ -8,6 +10,11 @@ namespace fpmath::inline subject {
 namespace {
 
 Worker::Launch own_worker(const HostedLibrary& library) {
+  if (rlimit files{};
+      getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_max < first_worker_pipe + 2) {
+    throw Error("too few open files are allowed: ulimit -n is {}, and a worker needs {}",
+                files.rlim_max, first_worker_pipe + 2);
+  }
   const std::string self = "/proc/self/exe";
   // An emulator or a debugger may stand before the program.
   std::vector<std::string> command = command_in("FPMATH_WORKER_PREFIX", self);
@@ -28,11 +35,15 @@ bool Host::start() {
   subjects.clear();
   // The worker clears this when it comes to the subject's code.
   arena_.heartbeat().preparing = Heartbeat::yes;
+  const std::uint32_t beats = arena_.heartbeat().beats;
   worker_ = std::make_unique<Worker>(own_worker(library_));
   try {
     compiled_ =
         reply_as<bool>(exchange(Ask::open, packed(arena_.id(), library_.spec, library_.options)));
   } catch (const WorkerFailure& failure) {
+    // A worker beats once before it opens the library, so until then the subject is not to blame.
+    if (arena_.heartbeat().beats == beats)
+      throw Error("cannot start a worker: it {}", failure.what());
     throw WorkerFailure(fmt::format("{} while it was being loaded", failure.what()));
   } catch (...) {
     worker_.reset();

@@ -16,6 +16,10 @@ namespace fpmath::inline subject {
 /// The only argument of a program that is to be a worker.
 inline constexpr std::string_view worker_argument = "--serve-subjects";
 
+/// A worker moves its pipes to files with this number and the next, which a subject is unlikely to
+/// use.
+inline constexpr int first_worker_pipe = 60;
+
 /// What a request holds, and then its reply. From `describe` on, a subject's number comes first.
 enum class Ask : std::uint32_t {
   open,      ///< The arena's id, the spec and `LibraryOptions`: whether it is compiled.

@@ -43,6 +43,7 @@ class Server {
   std::string open(std::string_view request) {
     arena_ = std::make_unique<Arena>(unpack<int>(request));
     show_heartbeat_in(arena_->heartbeat());
+    beat();
     const Preparing preparing;
     const auto spec = unpack<std::string>(request);
     library_ = open_(spec, unpack<LibraryOptions>(request));
@@ -107,11 +108,9 @@ class Server {
   std::map<std::size_t, std::unique_ptr<Subject>> subjects_;
 };
 
-/// Moves a standard stream to a number that a subject is unlikely to use, with `other` in its
-/// place.
+/// Moves a standard stream out of the subject's way, with `other` in its place.
 int take_stream(int stream, int other) {
-  constexpr int unlikely = 60;
-  const int moved = fcntl(stream, F_DUPFD_CLOEXEC, unlikely);
+  const int moved = fcntl(stream, F_DUPFD_CLOEXEC, first_worker_pipe);
   dup2(other, stream);
   return moved;
 }

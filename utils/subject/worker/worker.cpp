@@ -6,14 +6,16 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 
+#include "fpmath/utils/subject/worker/processor_use.h"
 #include "fpmath/utils/support/spawn.h"
 
 namespace fpmath::inline subject {
 namespace {
 
-std::atomic<double> hang_timeout = 5;
+std::atomic<double> hang_seconds = 5;
 constexpr double preparation_timeout = 600;
 constexpr int poll_milliseconds = 50;
 
@@ -35,11 +37,51 @@ bool allow_many_files() {
   return setrlimit(RLIMIT_NOFILE, &files) == 0;
 }
 
+/// Times one wait for a worker. It counts looks rather than reading a clock, so that a job that was
+/// suspended does not seem hung.
+class HangClock {
+ public:
+  HangClock(pid_t group, pid_t deputy) : group_(group), deputy_(deputy) {}
+
+  /// The timeout, once it has passed. This is called at least every `poll_milliseconds`.
+  std::optional<double> expired(const Worker::Watch& watch) {
+    if (Clock::now() < next_look_) return std::nullopt;
+    const Activity activity = watch ? watch() : Activity::none;
+    if (std::exchange(last_, activity) != activity || activity == Activity::progress) looks_ = 0;
+    if (activity != Activity::progress) looks_ += share_that_counts();
+    next_look_ = Clock::now() + interval;
+    const double timeout =
+        std::max(hang_timeout(), activity == Activity::preparation ? preparation_timeout : 0);
+    return looks_ * poll_milliseconds >= 1000 * timeout ? std::optional(timeout) : std::nullopt;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds interval{poll_milliseconds};
+
+  /// Of the time since the last look: all if the worker is asleep, and otherwise what it got of a
+  /// processor. The floor ends the wait for one that keeps giving its turn away.
+  double share_that_counts() {
+    const ProcessorUse use = processor_use(group_, deputy_);
+    const double used = use.seconds - std::exchange(seconds_used_, use.seconds);
+    return use.is_runnable ? std::clamp(1000 * used / poll_milliseconds, 0.01, 1.0) : 1;
+  }
+
+  pid_t group_;
+  pid_t deputy_;
+  Clock::time_point next_look_ = Clock::now() + interval;
+  Activity last_ = Activity::none;
+  double looks_ = 0;
+  double seconds_used_ = 0;
+};
+
 }  // namespace
 
-void set_hang_timeout(double seconds) { hang_timeout = seconds; }
+void set_hang_timeout(double seconds) { hang_seconds = seconds; }
 
-Worker::Worker(Launch launch) {
+double hang_timeout() { return hang_seconds; }
+
+Worker::Worker(Launch launch) : deputy_(launch.deputy) {
   [[maybe_unused]] static const bool allowed = allow_many_files();
   Pipe replies;
   Pipe lifeline;
@@ -77,36 +119,25 @@ void Worker::receive(std::span<const std::byte>& request, std::span<std::byte> r
                      const Watch& watch) {
   if (is_gone()) throw WorkerFailure("had ended");
   const bool only_sends = reply.empty();
-  // Polls are counted rather than time, so that a suspended process does not look hung.
-  int silent = 0;
-  int preparing = 0;
+  HangClock clock(id_, deputy_);
   while (true) {
     if (!request.empty()) {
       const ssize_t sent = write(requests_.writer.get(), request.data(), request.size());
       request = request.subspan(std::max<ssize_t>(sent, 0));
     }
     if (only_sends ? request.empty() : reply.empty()) return;
+    if (const auto timeout = clock.expired(watch)) abandon(fmt::format("hung for {} s", *timeout));
     std::array<pollfd, 2> ends{{{reply.empty() ? -1 : replies_.get(), POLLIN, 0},
                                 {request.empty() ? -1 : requests_.writer.get(), POLLOUT, 0}}};
     const int ready = poll(ends.data(), ends.size(), poll_milliseconds);
-    if (ready > 0) silent = 0;
     if (ready > 0 && ends[0].revents != 0) {
       const ssize_t got = read(replies_.get(), reply.data(), reply.size());
-      if (got <= 0) abandon(ending(hang_timeout).value_or("closed its output"));
+      if (got <= 0) abandon(ending(hang_timeout()).value_or("closed its output"));
       reply = reply.subspan(got);
     }
     if (ready != 0) continue;
-
     // A child of the worker may keep the pipe open.
     if (const auto cause = ending(0)) abandon(*cause);
-    const Activity activity = watch ? watch() : Activity::none;
-    silent = activity == Activity::none ? silent + 1 : 0;
-    preparing = activity == Activity::preparation ? preparing + 1 : 0;
-    const double timeout =
-        preparing > 0 ? std::max<double>(preparation_timeout, hang_timeout) : hang_timeout.load();
-    if ((silent + preparing) * poll_milliseconds >= 1000 * timeout) {
-      abandon(fmt::format("hung for {} s", timeout));
-    }
   }
 }
 
