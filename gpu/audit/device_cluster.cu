@@ -37,10 +37,10 @@ __global__ void __launch_bounds__(cluster_threads)
     const Cluster::Sample sample = cluster.sample(i);
     const FPBits<F> result(results[i]);
     const auto exact = cluster.polynomial.reference<F>(cluster.polynomial.at(sample.position));
-    const Verdict verdict = plain_verdict(result, exact, LocalPolynomial::tolerance, mode, limit);
-    // The arguments may excuse an unusual fault, a flush, or an error where the limit does not
-    // hold.
-    const auto x = FPBits<F>::from_bits(sample.encoding);
+    const double x = FPBits<F>::from_bits(sample.encoding).to_double();
+    const Verdict verdict =
+        plain_verdict(result, exact, LocalPolynomial::tolerance, mode, limit.at(x));
+    // The arguments may excuse an unusual fault or a flush.
     const bool unusual = verdict.outcome > Outcome::inaccurate ||
                          (verdict.is_misrounded() && mode.denormals != Denormals::ieee);
     if (!cluster.polynomial.decides(exact) || unusual || verdict.breach == Breach::unsure) {
@@ -48,9 +48,7 @@ __global__ void __launch_bounds__(cluster_threads)
       if (place < most_open) back->open[place] = {sample.encoding, result.bits()};
       continue;
     }
-    Verdict applied = verdict;
-    if (!limit.applies_at(x.to_double())) applied.breach = Breach::no;
-    tally.add({sample.encoding, result.bits()}, applied);
+    tally.add({sample.encoding, result.bits()}, verdict);
     if (verdict.outcome == Outcome::inaccurate)
       tally.of(Outcome::inaccurate).add(0, {sample.encoding, result.bits()});
   }

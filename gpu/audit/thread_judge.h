@@ -19,7 +19,6 @@ struct DeviceArgument {
   [[nodiscard]] FPMATH_HOST_DEVICE Ruling ruling() const {
     return x.is_negative() ? ruling_among(rules.sides[1]) : ruling_among(rules.sides[0]);
   }
-  [[nodiscard]] FPMATH_HOST_DEVICE double first() const { return x.to_double(); }
   template <typename Predicate>
   [[nodiscard]] FPMATH_HOST_DEVICE bool any_flushed(const Predicate& holds,
                                                     bool either_sign) const {
@@ -105,8 +104,9 @@ template <typename Leave>
     }
     Verdict verdict{.breach = Breach::unsure};
     if (certified && block.decides(reference)) {
-      verdict = verdict_of(result, reference, stand_in_tolerance, rules.mode, rules.limit,
-                           DeviceArgument{FPBits<float>::from_bits(input), rules});
+      const auto x = FPBits<float>::from_bits(input);
+      verdict = verdict_of(result, reference, stand_in_tolerance, rules.mode,
+                           rules.limit.at(x.to_double()), DeviceArgument{x, rules});
       settle(verdict);
     }
     if (verdict.breach == Breach::unsure) {

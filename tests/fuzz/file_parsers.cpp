@@ -33,8 +33,10 @@ void cases(const std::string& bytes, const std::string& name) {
 }
 
 void profile(const std::string& bytes) {
-  const Limit limit = Profile(saved(bytes, "profile.txt")).limit(find_operation("expf"));
-  require(limit.max_ulp >= 0 && (!limit.restricted || limit.low <= limit.high), "limits are sound");
+  const Limit limit =
+      Profile(saved(bytes, "profile.txt")).limit(find_operation("expf")).value_or(Limit{});
+  require(limit.max_ulp >= 0 && (!limit.restricted || limit.pieces[0].is_used()),
+          "limits are sound");
 }
 
 void checkpoint(const std::string& bytes) {

@@ -57,8 +57,10 @@ std::vector<Tally> sweep_as_device(const Trial& trial, const std::vector<Piece>&
 TEST(DeviceJudgeOnHost, AgreesWithMpfrOnANoisySubject) {
   const std::array limits{
       Limit{.max_ulp = 1.3}, Limit{.correctly_rounded = true},
-      Limit{.max_ulp = 0.75, .restricted = true, .outside = true, .low = -1, .high = 1e30}, Limit{},
-      Limit{.max_ulp = 1, .metric = Metric::steps}};
+      Limit{.max_ulp = 0.75,
+            .restricted = true,
+            .pieces{LimitPiece{.max_ulp = 0.75, .low = -1, .high = 1e30, .outside = true}}},
+      Limit{}, Limit{.max_ulp = 1, .metric = Metric::steps}};
   std::size_t turn = 0;
   for (const char* name : {"expf", "logf", "j1f", "tanf", "cbrtf"}) {
     const Operation operation = find_operation(name);

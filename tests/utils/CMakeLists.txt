@@ -16,5 +16,6 @@ fpmath_add_tests(audit
   LIBRARIES fpmath::audit fpmath::libraries Arb::Arb MPC::MPC hwy::hwy)
 fpmath_add_tests(audit_exhaustive EXHAUSTIVE SOURCES audit/exhaustive_test.cpp audit/subjects.cpp
   LIBRARIES fpmath::audit hwy::hwy)
+fpmath_add_tests(profile SOURCES audit/profile_test.cpp LIBRARIES fpmath::audit)
 fpmath_add_tests(trace SOURCES trace/trace_test.cpp "${PROJECT_SOURCE_DIR}/utils/trace/sampler.cpp"
                  LIBRARIES fpmath::trace)

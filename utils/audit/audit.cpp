@@ -49,9 +49,8 @@ bool Audit::fails(const Row& row) const {
 }
 
 bool Audit::breaks_limit() const {
-  return std::ranges::any_of(rows, [&](const Row& row) {
-    return fails(row) || (limit.is_set() && row.tally.undecided.count > 0);
-  });
+  return std::ranges::any_of(
+      rows, [&](const Row& row) { return fails(row) || (limit.is_set() && row.undecided() > 0); });
 }
 
 Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& workers) {

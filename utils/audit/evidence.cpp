@@ -13,7 +13,7 @@ namespace fpmath::inline audit {
 std::string_view verdict_name(const Audit& audit, const Row& row) {
   if (audit.fails(row)) return "fail";
   if (row.partial || audit.failure) return "unfinished";
-  if (audit.limit.is_set() && row.tally.undecided.count > 0) return "undecided";
+  if (audit.limit.is_set() && row.undecided() > 0) return "undecided";
   return audit.limit.is_set() ? "pass" : "measured";
 }
 
@@ -58,7 +58,7 @@ std::string inputs_words(const Audit& audit, const Row& row) {
   if (row.partial || audit.failure) return fmt::format("stopped after {}; not a proof", inputs);
   if (row.lone_call)
     return fmt::format("a result that does not repeat among {}; not a proof", judged);
-  if (const std::uint64_t open = row.tally.undecided.count)
+  if (const std::uint64_t open = row.undecided())
     return fmt::format("{} undecided among {}; not a proof", with_commas(open), judged);
   if (!audit.limit.is_set())
     return fmt::format("measured on {}{}", judged, whole ? "" : "; not a proof");

@@ -113,8 +113,9 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
       continue;
     }
 
-    const Limit limit =
-        profile && !options.limit.is_set() ? profile->limit(operation) : options.limit;
+    const Limit limit = profile && !options.limit.is_set()
+                            ? profile->limit(operation, request.ranges).value_or(Limit{})
+                            : options.limit;
     if (profile && !limit.is_set()) {
       plan.notes.push_back(
           fmt::format("{} sets no limit for {}", options.profile, operation.name()));

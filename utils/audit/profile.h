@@ -2,10 +2,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "fpmath/utils/oracle/functions/operation.h"
+#include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/verdict/limit.h"
 
 namespace fpmath::inline audit {
@@ -16,17 +18,19 @@ class Profile {
   /// A built-in profile's name, or a file's path. Throws `Error`, with file and line.
   explicit Profile(const std::string& name_or_path);
 
-  /// It is not set where the profile gives none.
-  [[nodiscard]] Limit limit(const Operation& operation) const;
+  /// Nothing if the profile has no line for the function, or none for any input of `ranges`, which
+  /// has one for each argument or is empty. The limit is not set if the line says `none`.
+  [[nodiscard]] std::optional<Limit> limit(const Operation& operation,
+                                           std::span<const Range> ranges = {}) const;
 
   [[nodiscard]] static std::vector<std::string> built_in_names();
 
  private:
-  /// Returns what is wrong with the line, or nothing.
-  std::string add_line(std::string_view line);
+  /// Throws `Error`.
+  void add_line(std::string_view line);
 
   Metric metric_ = Metric::exact;
-  std::map<std::string, Limit> limits_;
+  std::map<std::string, std::vector<LimitPiece>> lines_;
 };
 
 [[nodiscard]] std::string_view name(Metric metric);

@@ -78,6 +78,10 @@ struct Row {
   [[nodiscard]] bool breaks_limit() const {
     return tally.breaches.count > 0 || (lone_call && lone_call->breaks_limit);
   }
+  /// The inputs whose results, or else whose flags, the oracle could not judge.
+  [[nodiscard]] std::uint64_t undecided() const {
+    return std::max(tally.undecided.count, flags ? flags->undecided.count : 0);
+  }
   [[nodiscard]] bool has_wrong_signals() const { return flags && !flags->rules.empty(); }
   [[nodiscard]] bool is_exhaustive() const { return method == Method::sweep && !partial; }
   [[nodiscard]] bool leaves_range() const { return shape && shape->range.breaks > 0; }

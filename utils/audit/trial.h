@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fpmath/utils/oracle/expression/condition.h"
+#include "fpmath/utils/oracle/functions/opencl_forms.h"
 #include "fpmath/utils/subject/subject.h"
 #include "fpmath/utils/verdict/limit.h"
 
@@ -17,8 +18,11 @@ struct Trial {
   Limit limit;
   /// The inputs that are neither called nor judged.
   std::optional<Condition> excluded{};
+  /// What the results are judged as.
+  const Operation& judged_as =
+      limit.metric == Metric::opencl ? opencl_form(subject.operation()) : subject.operation();
 
-  [[nodiscard]] const Operation& operation() const { return subject.operation(); }
+  [[nodiscard]] const Operation& operation() const { return judged_as; }
   /// The mode that results are judged by.
   [[nodiscard]] Mode effective(Mode mode) const {
     return {mode.rounding, subject.effect_of(mode.denormals)};

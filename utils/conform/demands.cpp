@@ -52,9 +52,12 @@ class CallEvents {
                                               (exact.far_overflow && got.steps == got.largest));
     const bool at_the_top = !is_exact_ && exact.inexact && got.steps == got.largest;
     const bool underflow = exact.tiny && exact.inexact;
+    // A tiny value underflows even if it rounds to the smallest normal number. Only an exact
+    // operation can be sure to know that.
+    const bool sure_underflow = exact.tiny_after_rounding && exact.inexact;
     must_ |= flag_if(overflow, FE_OVERFLOW) |
-             flag_if(underflow && got.is_small() && Magnitude(type, exact.correct).is_small(),
-                     FE_UNDERFLOW);
+             flag_if(sure_underflow && (got.is_small() || (is_exact_ && !wrong)), FE_UNDERFLOW);
+    ideally_ |= flag_if(sure_underflow && !wrong, FE_UNDERFLOW);
     may_ |= flag_if(exact.overflows || at_the_top || (wrong && got.infinite), FE_OVERFLOW) |
             flag_if(underflow || (result != exact.correct && got.is_small()), FE_UNDERFLOW) |
             flag_if(wrong && !is_exact_, FE_INEXACT);
@@ -74,6 +77,7 @@ class CallEvents {
 
     Demand ideal = with_errno(flags());
     Demand required = ideal;
+    ideal.must |= ideally_;
     if (!is_exact_) {
       required.must &= ~FE_INEXACT;
       required.may |= FE_INEXACT | FE_UNDERFLOW;
@@ -149,6 +153,8 @@ class CallEvents {
   bool small_ = false;
   int must_ = 0;
   int may_ = 0;
+  /// What IEEE 754 asks for beyond `must_`.
+  int ideally_ = 0;
 };
 
 }  // namespace

@@ -19,6 +19,8 @@ struct ExactFacts {
   bool inexact = false;
   /// Nonzero and below the normal numbers, before rounding.
   bool tiny = false;
+  /// It is so after rounding to the format's precision too, which is IEEE 754's other rule.
+  bool tiny_after_rounding = false;
   bool overflows = false;
   /// By more than `threshold_ulps`.
   bool far_overflow = false;
@@ -33,10 +35,18 @@ template <Format F>
   const bool far =
       exact.exponent > Traits::emax - Traits::fraction_width + 1 ||
       (exact.is_huge() && exact.halves > Reference<F>::binade_start + 2 * threshold_ulps);
+  // With no limit on the exponent, the numbers just below the normal ones are half an ULP apart.
+  const auto halves_below = Reference<F>::binade_start - exact.halves;
+  const bool outward = rounding == (exact.negative ? Rounding::down : Rounding::up);
+  const bool becomes_normal =
+      rounding == Rounding::nearest
+          ? halves_below == 0 || (halves_below == 1 && exact.offset == 0.25)
+          : outward && (halves_below == 0 || (halves_below == 1 && exact.offset > 0));
   return {.nan = exact.kind == Kind::nan,
           .infinite = exact.kind == Kind::infinite,
           .inexact = exact.is_inexact() || too_large,
           .tiny = exact.is_tiny(),
+          .tiny_after_rounding = exact.is_tiny() && !becomes_normal,
           .overflows = too_large,
           .far_overflow = too_large && far,
           .correct = correct_result(exact, rounding).bits()};

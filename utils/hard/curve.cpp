@@ -44,8 +44,8 @@ int Curve::spacing(Ordinal x) const {
 std::optional<Real> Curve::value(Ordinal x, mpfr_prec_t precision) const {
   try {
     return exact_value(operation_, input(x), precision);
-  } catch (const Undecidable& undecidable) {
-    return undecidable.near;
+  } catch (const Undecidable&) {
+    return std::nullopt;
   }
 }
 

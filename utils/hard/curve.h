@@ -28,7 +28,7 @@ class Curve {
 
   /// The numbers of the binade of `x` are 2^`spacing` apart.
   [[nodiscard]] int spacing(Ordinal x) const;
-  /// Rounded to odd. Where an expression is undecidable it is the nearest number, or else nothing.
+  /// Rounded to odd, or nothing where an expression is undecidable.
   [[nodiscard]] std::optional<Real> value(Ordinal x, mpfr_prec_t precision) const;
   [[nodiscard]] Series series(const Series& x) const;
   /// Whether it is known that the values at two inputs of one binade bound those between.

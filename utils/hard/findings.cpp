@@ -78,8 +78,7 @@ void HardFindings::add(Ordinal x, const Hardness& hardness, int least_bits) {
     add_undecided(*this, 1, x);
   } else if (hardness.kind == Hardness::Kind::exact) {
     ++exact;
-    exact_examples.insert(std::ranges::upper_bound(exact_examples, x), x);
-    if (exact_examples.size() > most_examples) exact_examples.pop_back();
+    exact_examples.push_back(x);
   } else if (hardness.bits >= least_bits) {
     cases.push_back({x, hardness.bits, hardness.boundary});
   }
@@ -97,9 +96,14 @@ void HardFindings::append(const HardFindings& other) {
   nominal_seconds += other.nominal_seconds;
 }
 
-void HardFindings::tidy() {
+void HardFindings::thin_exact() {
+  constexpr std::size_t most_examples = 16;
   std::ranges::sort(exact_examples);
   exact_examples.resize(std::min(exact_examples.size(), most_examples));
+}
+
+void HardFindings::tidy() {
+  std::ranges::sort(exact_examples);
   std::ranges::sort(cases, {}, &HardCase::x);
   cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
   join(covered);

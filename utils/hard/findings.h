@@ -32,9 +32,6 @@ struct HardCase {
 };
 
 struct HardFindings {
-  /// The exact cases that are kept as examples.
-  static constexpr std::size_t most_examples = 16;
-
   /// Runs of consecutive inputs that were examined.
   std::vector<Progression> covered{};
   /// Inputs that were examined far apart from each other.
@@ -42,7 +39,7 @@ struct HardFindings {
   std::vector<HardCase> cases{};
   /// Dense families: every member is hard, or exact.
   std::vector<Progression> families{};
-  /// Those outside the families, and the lowest few.
+  /// Those outside the families, and some or all of them.
   UInt128 exact = 0;
   std::vector<Ordinal> exact_examples{};
   UInt128 not_finite = 0;
@@ -55,6 +52,8 @@ struct HardFindings {
   [[nodiscard]] UInt128 inputs() const;
   void add(Ordinal x, const Hardness& hardness, int least_bits);
   void append(const HardFindings& other);
+  /// Keeps only the lowest few of the exact cases.
+  void thin_exact();
   /// Sorts everything, joins what touches, and moves cases into the families that they extend.
   void tidy();
 

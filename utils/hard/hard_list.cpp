@@ -63,6 +63,7 @@ HardList list_of(const HardGoal& goal, HardFindings found, bool examined_all) {
       list.found.add(members.at(i), confirmed_member(goal, members.at(i)), goal.bits);
   }
   list.found.tidy();
+  list.found.thin_exact();
   list.complete = list.complete && list.found.undecided == 0;
   return list;
 }

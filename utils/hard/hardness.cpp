@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "fpmath/utils/oracle/mpfr/exact.h"
+#include "fpmath/utils/oracle/types/undecidable.h"
+
 namespace fpmath::inline hard {
 
 Placement place(const Real& value, const FormatLayout& format) {
@@ -42,10 +45,19 @@ Placement place(const Real& value, const FormatLayout& format) {
 Hardness hardness_at(const Curve& curve, Ordinal x, int likely_bits) {
   const FormatLayout& format = curve.result_format();
   for (int extra = likely_bits + 16;; extra = std::min(4 * extra, Hardness::most_bits + 8)) {
-    const std::optional<Real> value = curve.value(x, format.precision + extra);
-    if (!value) return {Hardness::Kind::undecided};
-    const Placement found = place(*value, format);
-    if (found.resolved) return found.hardness;
+    try {
+      const Placement found =
+          place(exact_value(curve.operation(), curve.input(x), format.precision + extra), format);
+      if (found.resolved) return found.hardness;
+    } catch (const Undecidable& value) {
+      if (!value.near) return {Hardness::Kind::undecided};
+      // A value that cannot be told from a boundary is not known to lie on it, and is hard if not.
+      const Placement found = place(*value.near, format);
+      const bool on_boundary = found.hardness.kind == Hardness::Kind::exact;
+      if (!on_boundary && found.resolved) return found.hardness;
+      if (extra > Hardness::most_bits)
+        return {Hardness::Kind::inexact, Hardness::most_bits, found.hardness.boundary};
+    }
   }
 }
 

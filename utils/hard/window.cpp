@@ -210,6 +210,7 @@ HardFindings examine(const HardGoal& goal, const Window& window) {
     std::ranges::stable_sort(found.cases, std::greater(), &HardCase::bits);
     found.cases.resize(hardest_kept);
   }
+  if (!goal.keeps_exact) found.thin_exact();
   found.tidy();
   return found;
 }

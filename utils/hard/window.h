@@ -15,6 +15,8 @@ struct HardGoal {
   /// Every input with at least so many bits. With 0, the hardest few of each job.
   int bits;
   Scanner scanner = scan_on_cpu;
+  /// Whether each exact case that is met alone is kept, and not only a few.
+  bool keeps_exact = false;
 };
 
 struct Window {

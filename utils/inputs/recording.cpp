@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "fpmath/utils/inputs/line.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/array_file.h"
 #include "fpmath/utils/support/text.h"
 
@@ -119,6 +120,7 @@ void record_table(InputFile source, Notation notation, const TableOptions& optio
         file.name(), recorder.operation().name(), recorder.width(), table.column_list());
   }
   int most_digits = 0;
+  std::size_t rounded_results = 0;
   std::vector<std::string> cells(recorder.width());
   while (table.next_row()) {
     for (std::size_t k = 0; k < cells.size(); ++k) cells[k] = table.number(table.chosen()[k]);
@@ -127,17 +129,24 @@ void record_table(InputFile source, Notation notation, const TableOptions& optio
           const Encoding number = parse_argument(cells[k], type, notation);
           if (notation == Notation::encodings) return number;
           const int digits = rounded_digits(cells[k], type, number);
-          if (cells.size() - k <= recorder.operation().signature.results().size())
+          if (cells.size() - k <= recorder.operation().signature.results().size()) {
             most_digits = std::max(most_digits, digits);
+            if (digits > 0) ++rounded_results;
+          }
           return number;
         },
         [&] { return fmt::format("{}:{}", file.name(), file.line_number()); });
   }
   const FormatId format = recorder.operation().result_type().format();
   if (most_digits > 0 && most_digits <= (layout_of(format).precision - 1) * std::log10(2)) {
-    recorder.recording().readings.push_back(
-        fmt::format("warning: no result has more than {} digits, too few to tell {} numbers apart",
-                    most_digits, name(format)));
+    const std::string problem =
+        fmt::format("no result has more than {} digits, too few to tell {} numbers apart",
+                    most_digits, name(format));
+    // A few short results may be shortest spellings, as may any number that an exact operation
+    // takes from its arguments.
+    if (rounded_results >= 16 && !recorder.operation().function->is_exact())
+      throw Error("{}: {}; write more digits, or hex floats", file.name(), problem);
+    recorder.recording().readings.push_back("warning: " + problem);
   }
 }
 

@@ -15,6 +15,7 @@ fpmath_add_library(oracle
   functions/complex_functions.cpp
   functions/exact_functions.cpp
   functions/functions.cpp
+  functions/opencl_forms.cpp
   functions/operation.cpp
   functions/quick_exact.cpp
   functions/quick_pairs.cpp

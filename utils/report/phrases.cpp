@@ -33,20 +33,19 @@ std::string stored_mode_text(const std::string& rounding, const std::string& den
 }
 
 std::string stored_limit_text(const StoredLimit& stored) {
+  if (!stored.text.empty()) return stored.text;
   Limit limit{.max_ulp = stored.max_ulp,
               .correctly_rounded = stored.correctly_rounded,
-              .outside = !stored.outside.empty(),
               .max_abs = stored.max_abs.value_or(infinite_error),
               .max_rel = stored.max_rel.value_or(infinite_error)};
   for (const Metric metric : {Metric::opencl, Metric::steps}) {
     if (stored.ulp == name(metric)) limit.metric = metric;
   }
-  if (const auto& ends = limit.outside ? stored.outside : stored.inside; ends.size() == 2) {
-    limit.restricted = true;
-    limit.low = std::strtod(ends[0].c_str(), nullptr);
-    limit.high = std::strtod(ends[1].c_str(), nullptr);
-  }
-  return limit_text(limit);
+  const bool outside = !stored.outside.empty();
+  const auto& ends = outside ? stored.outside : stored.inside;
+  if (ends.size() != 2) return limit_text(limit);
+  return fmt::format("{} {} [{}, {}]", limit_text(limit), outside ? "outside" : "inside",
+                     std::strtod(ends[0].c_str(), nullptr), std::strtod(ends[1].c_str(), nullptr));
 }
 
 std::string largest_ulp_text(const Accuracy& row, double error, int digits) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/support/text.h"
@@ -62,24 +63,39 @@ std::string provenance_text(const SubjectInfo& subject) {
   return text + '\n';
 }
 
-std::string limit_text(const Limit& limit) {
+/// `per_order` follows the number of ULPs.
+static std::string bounds_text(const Limit& limit, const std::string& per_order = "") {
   std::vector<std::string> parts;
   if (limit.correctly_rounded) parts.emplace_back("correct rounding");
   std::vector<std::string> bounds;
   if (limit.max_ulp != infinite_error) {
     constexpr std::array<std::string_view, 3> units{"ULP", "ULP by OpenCL's definition",
                                                     "ULP from the correctly rounded result"};
-    bounds.push_back(
-        fmt::format("{} {}", limit.max_ulp, units[static_cast<std::size_t>(limit.metric)]));
+    bounds.push_back(fmt::format("{}{} {}", limit.max_ulp, per_order,
+                                 units[static_cast<std::size_t>(limit.metric)]));
   }
   if (limit.max_abs != infinite_error) bounds.push_back(fmt::format("{} absolute", limit.max_abs));
   if (limit.max_rel != infinite_error) bounds.push_back(fmt::format("{} relative", limit.max_rel));
   if (!bounds.empty()) parts.push_back(fmt::format("{}", fmt::join(bounds, " or ")));
-  const std::string where =
-      limit.restricted
-          ? fmt::format(" {} [{}, {}]", limit.outside ? "outside" : "inside", limit.low, limit.high)
-          : "";
-  return fmt::format("{}{}", fmt::join(parts, " and "), where);
+  if (parts.empty() && limit.is_set()) return "OpenCL's edge cases alone";
+  return fmt::format("{}", fmt::join(parts, " and "));
+}
+
+std::string limit_text(const Limit& limit) {
+  if (!limit.restricted) return bounds_text(limit);
+  std::vector<std::string> parts;
+  for (LimitPiece piece : limit.pieces) {
+    if (!piece.is_used()) break;
+    const double slope = std::exchange(piece.ulp_per_order, 0);
+    std::string& text = parts.emplace_back(
+        piece.is_none
+            ? "none"
+            : bounds_text(limit.of(piece, 0), slope != 0 ? fmt::format("+{}n", slope) : ""));
+    if (piece.is_whole()) continue;
+    text += fmt::format(" {}{} [{}, {}]", piece.by_ratio ? "for |x/n| " : "",
+                        piece.outside ? "outside" : "inside", piece.low, piece.high);
+  }
+  return fmt::format("{}", fmt::join(parts, ", else "));
 }
 
 std::string failure_text(const Operation& operation, const SubjectInfo& subject,

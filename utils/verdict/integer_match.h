@@ -29,9 +29,9 @@ struct ExactInteger {
            (given == -most && exact.special < 0) || (given < -most && !(exact.special > 0));
   }
   if (match == Match::truth) return (given != 0) == (exact.value != 0);
-  if (match != Match::low_bits) return given == exact.value;
+  if (match != Match::low_bits && match != Match::seven_low_bits) return given == exact.value;
   const bool sign_fits = given == 0 || (exact.value != 0 && (given < 0) == (exact.value < 0));
-  return sign_fits && ((given - exact.value) & 7) == 0;
+  return sign_fits && ((given - exact.value) & (match == Match::low_bits ? 7 : 127)) == 0;
 }
 
 }  // namespace fpmath::inline verdict

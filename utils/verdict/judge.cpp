@@ -21,8 +21,7 @@ class IntegerJudge final : public Judge {
         })) {
       return {.outcome = Outcome::flushed};
     }
-    const bool breaks =
-        limit_.is_set() && limit_.applies_at(operation_.argument_type().approximate(input[0]));
+    const bool breaks = limit_for_call(limit_, operation_, input).is_set();
     const Encoding right = correct(input, mode.rounding);
     const Int128 value = type_.integer_value(right);
     return {.outcome = Outcome::inaccurate,
@@ -77,7 +76,8 @@ class NanBitsJudge final : public Judge {
       return found;
     const Encoding wanted = correct(input, mode.rounding);
     if (result == wanted) return found;
-    return {Outcome::inaccurate, limit_.is_set() ? Breach::yes : Breach::no, infinite_error,
+    const bool breaks = limit_for_call(limit_, operation_, input).is_set();
+    return {Outcome::inaccurate, breaks ? Breach::yes : Breach::no, infinite_error,
             static_cast<std::uint32_t>(result - wanted)};
   }
 

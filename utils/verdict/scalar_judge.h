@@ -38,6 +38,13 @@ template <typename Predicate>
   return false;
 }
 
+/// `Limit::at` for one call.
+[[nodiscard]] inline Limit limit_for_call(const Limit& limit, const Operation& operation,
+                                          const Input& input) {
+  return limit.at(operation.argument_type().approximate(input[0]),
+                  operation.arity() > 1 ? operation.argument_type(1).approximate(input[1]) : 0);
+}
+
 /// The judge of results in the format F. It also takes a reference that came from elsewhere, and
 /// turns to MPFR for whatever that leaves open.
 template <Format F>
@@ -49,7 +56,7 @@ class ScalarJudge final : public Judge {
     one_input,
     /// Enough for those of a batch.
     batch,
-    /// The same, and inputs that are whole periods apart share a value too.
+    /// Enough for a batch, where inputs that are whole periods apart share a value too.
     periods,
   };
 
@@ -64,8 +71,7 @@ class ScalarJudge final : public Judge {
     try {
       return verdict(input, result, mode, exact(input, mode.rounding), exact_tolerance);
     } catch (const Undecidable& undecidable) {
-      if (!undecidable.near) return {.undecided = true};
-      return on_every_side(*undecidable.near, input, result, mode);
+      return on_every_side(undecidable, input, result, mode);
     }
   }
 
@@ -96,8 +102,8 @@ class ScalarJudge final : public Judge {
   [[nodiscard]] Verdict verdict(const Input& input, Encoding result, Mode mode,
                                 const Reference<F>& reference, double tolerance) {
     try {
-      Verdict found = verdict_of(FPBits<F>::from_bits(result), reference, tolerance, mode, limit_,
-                                 Arguments{*this, input, mode.rounding});
+      Verdict found = verdict_of(FPBits<F>::from_bits(result), reference, tolerance, mode,
+                                 limit_at(input), Arguments{*this, input, mode.rounding});
       if (found.breach == Breach::unsure) {
         const bool exceeds = exceeds_limit(found, input, result, mode.rounding, reference);
         found.breach = exceeds ? Breach::yes : Breach::no;
@@ -112,7 +118,10 @@ class ScalarJudge final : public Judge {
   void set_limit(const Limit& limit) { limit_ = limit; }
 
   [[nodiscard]] Reference<F> exact(const Input& input, Rounding rounding = Rounding::nearest) {
-    if (!operation_.function->reads_rounding) rounding = Rounding::nearest;
+    // An expression reads the mode only for the sign of a sum that cancels.
+    const Function& function = *operation_.function;
+    if (!function.reads_rounding || (function.expression && rounding != Rounding::down))
+      rounding = Rounding::nearest;
     Input key = input;
     if (period_ != 0) {
       const double x = operation_.argument_type().approximate(input[0]);
@@ -120,7 +129,8 @@ class ScalarJudge final : public Judge {
       key[0] = FPBits(std::isfinite(x) ? reduced : x).bits();
     }
     const auto mixed = static_cast<std::uint64_t>(key[0] ^ key[1] >> 1) * 0x9e37'79b9'7f4a'7c15;
-    std::optional<Entry>& entry = cache_[(mixed >> 52) & (cache_.size() - 1)];
+    std::optional<Entry>& entry =
+        cache_[((mixed >> 52) + static_cast<std::size_t>(rounding)) & (cache_.size() - 1)];
     if (!entry || entry->key != key || entry->rounding != rounding) {
       ++exact_calls_;
       entry = {key, rounding,
@@ -146,9 +156,6 @@ class ScalarJudge final : public Judge {
       return !judge.operation_.function->special_cases.empty();
     }
     [[nodiscard]] Ruling ruling() const { return judge.operation_.ruling(input); }
-    [[nodiscard]] double first() const {
-      return judge.operation_.argument_type().approximate(input[0]);
-    }
     template <typename Predicate>
     [[nodiscard]] bool any_flushed(const Predicate& holds, bool either_sign) const {
       const auto holds_at = [&](const Input& read) {
@@ -158,39 +165,56 @@ class ScalarJudge final : public Judge {
     }
   };
 
+  /// The reference lasts until the next call.
+  const Limit& limit_at(const Input& input) {
+    if (limit_.restricted) limit_here_ = limit_for_call(limit_, operation_, input);
+    return limit_.restricted ? limit_here_ : limit_;
+  }
+
   /// Settles a breach that is `unsure`.
   bool exceeds_limit(const Verdict& found, const Input& input, Encoding result, Rounding rounding,
                      const Reference<F>& reference) {
     ++exact_calls_;
-    if (limit_.max_ulp != infinite_error &&
-        !exceeds_exactly(operation_, input, result, own_ulps(limit_, reference), rounding)) {
+    const Limit& limit = limit_at(input);
+    if (limit.max_ulp != infinite_error &&
+        !exceeds_exactly(operation_, input, result, own_ulps(limit, reference), rounding)) {
       return false;
     }
-    return !limit_.has_tolerance() || found.size == 0 ||
-           exceeds_tolerances(operation_, input, result, limit_.absolute(), limit_.relative(),
+    return !limit.has_tolerance() || found.size == 0 ||
+           exceeds_tolerances(operation_, input, result, limit.absolute(), limit.relative(),
                               rounding);
   }
 
-  /// The verdict for an exact value that is `near` or next to it, if the side does not matter.
-  Verdict on_every_side(const Real& near, const Input& input, Encoding result, Mode mode) {
-    const auto at = [&](const Real& value) {
-      return verdict(input, result, mode, reference_of<F>(value), 2 * exact_tolerance);
+  /// The verdict, if it is the same wherever the undecided value lies. With a limit, only that
+  /// must be: the figures then take the value for the boundary that it cannot be told from.
+  Verdict on_every_side(const Undecidable& value, const Input& input, Encoding result, Mode mode) {
+    const Limit limit = limit_at(input);
+    if (!limit.correctly_rounded && limit.max_abs != infinite_error &&
+        value.is_within(limit.max_abs, operation_.result_type().exact(result))) {
+      return plain_verdict(FPBits<F>::from_bits(result),
+                           reference_of<F>(value.near.value_or(value.ends.front())), 0, mode, {});
+    }
+    if (!value.near) return {.undecided = true};
+    const auto at = [&](const Real& side) {
+      return verdict(input, result, mode, reference_of<F>(side), 2 * exact_tolerance);
     };
-    const auto counts_as = [](const Verdict& one) {
+    const auto figures = [](const Verdict& one) {
       const double halves = std::clamp(std::ceil(2 * one.error), 1.0, 2 * max_sharp_error + 1);
-      return std::tuple(one.undecided, one.outcome, one.breach, one.deviation, halves);
+      return std::tuple(one.outcome, one.deviation, halves);
     };
-    const Verdict middle = at(near);
-    for (const auto step : {mpfr_nextbelow, mpfr_nextabove}) {
-      Real side = near;
-      step(side);
-      if (counts_as(at(side)) != counts_as(middle)) return {.undecided = true};
+    const Verdict middle = at(*value.near);
+    for (const Real& side : value.sides()) {
+      const Verdict other = at(side);
+      if (other.undecided || other.breach != middle.breach ||
+          (!limit_.is_set() && figures(other) != figures(middle)))
+        return {.undecided = true};
     }
     return middle;
   }
 
   const Operation& operation_;
   Limit limit_;
+  Limit limit_here_;
   double period_;
   std::vector<std::optional<Entry>> cache_;
 };

@@ -193,6 +193,8 @@ template <Format F>
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr bool allows(const Ruling& ruling, FPBits<F> result,
                                                        const Reference<F>& exact, Mode mode) {
   return ruling.any_result || (ruling.nan_too && result.is_nan()) ||
+         (ruling.may_skip_subnormals && flushes_results(mode.denormals) && exact.is_tiny() &&
+          result.same_result(FPBits<F>::min_normal(exact.negative))) ||
          ((ruling.either_sign || (ruling.either_zero && result.is_zero())) &&
           result.magnitude() == correct_result(exact, mode.rounding).magnitude());
 }
@@ -216,10 +218,10 @@ template <Format F>
 }
 
 /// Judges `result`, given a reference that rounds as the exact value does and is within
-/// `tolerance` ULPs of it. `arguments` is asked only about a result that looks wrong. It has
+/// `tolerance` ULPs of it, by a limit that is not `restricted`. `arguments` is asked only about a
+/// result that looks wrong. It has
 ///   has_special_cases() whether the function has any; without, only a NaN can get a ruling;
 ///   ruling()            the call's `Ruling`;
-///   first()             its first argument, as a double;
 ///   any_flushed(holds, either_sign)
 ///                       whether holds(reference, ruling) for the call with some of its subnormal
 ///                       arguments read as zero.
@@ -250,9 +252,6 @@ template <Format F, typename Arguments>
         (flushes_inputs(mode.denormals) && arguments.any_flushed(is_right, opencl))) {
       return {.outcome = Outcome::flushed};
     }
-  }
-  if (verdict.breach != Breach::no && limit.restricted && !limit.applies_at(arguments.first())) {
-    verdict.breach = Breach::no;
   }
   return verdict;
 }

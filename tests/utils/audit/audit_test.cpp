@@ -42,7 +42,9 @@ TEST(Sweep, AgreesWithMpfrOnEveryInstructionSetAndLimit) {
       {.max_ulp = 2, .metric = Metric::steps},
       {.max_ulp = 1, .metric = Metric::opencl},
       {.max_ulp = 1e7},
-      {.max_ulp = 0.75, .restricted = true, .outside = true, .low = -1, .high = 1e30}};
+      {.max_ulp = 0.75,
+       .restricted = true,
+       .pieces{LimitPiece{.max_ulp = 0.75, .low = -1, .high = 1e30, .outside = true}}}};
   std::size_t turn = 0;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);

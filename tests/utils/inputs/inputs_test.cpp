@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "fpmath/math/fp/bits.h"
-#include "fpmath/utils/audit/profile.h"
 #include "fpmath/utils/inputs/case_file.h"
 #include "fpmath/utils/inputs/number.h"
 #include "fpmath/utils/inputs/probes.h"
@@ -224,24 +223,6 @@ TEST_F(TextFile, ExportedCasesReadBack) {
     for (Input& input : inputs) text += wc_line(operation, input = {pick(), pick()}) + '\n';
     EXPECT_EQ(read_case_file(write("a.wc", text), {&operation, 1}).inputs[0], inputs);
   }
-}
-
-TEST_F(TextFile, Profiles) {
-  const Profile own(write("p.txt",
-                          "\xEF\xBB\xBFULP steps\r\nexpf, 1.5 # loose\r\nlogf = none\nsinf 2 "
-                          "outside -1:1\n* correct\n"));
-  EXPECT_EQ(own.limit(find_operation("expf")).max_ulp, 1.5);
-  EXPECT_EQ(own.limit(find_operation("expf")).metric, Metric::steps);
-  EXPECT_FALSE(own.limit(find_operation("logf")).is_set());
-  EXPECT_FALSE(own.limit(find_operation("sinf")).applies_at(0.5));
-  EXPECT_TRUE(own.limit(find_operation("cos")).correctly_rounded);
-  for (const char* bad :
-       {"expff 1", "expf -1", "expf 1,5", "expf 1\nexpf 2", "expf 1 inside 2:1", "ulp mine", ""}) {
-    EXPECT_THROW(Profile(write("p.txt", bad)), Error) << bad;
-  }
-  for (const std::string& name : Profile::built_in_names())
-    EXPECT_TRUE(Profile(name).limit(find_operation("expf")).is_set());
-  EXPECT_EQ(Profile("opencl").limit(find_operation("tanf")).max_ulp, 5);
 }
 
 }  // namespace

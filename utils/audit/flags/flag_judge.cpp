@@ -7,6 +7,7 @@
 
 #include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
 
@@ -38,6 +39,10 @@ std::size_t first_without(std::size_t i, std::size_t end, const Predicate holds)
   }
   while (i < end && holds(i)) ++i;
   return i;
+}
+
+bool has_stand_ins(const Block& block) {
+  return block.kind != Block::Kind::mpfr && block.kind != Block::Kind::undecided;
 }
 
 /// What the oracle is not needed for.
@@ -143,7 +148,7 @@ class FlagJudgeIn final : public FlagJudge {
     });
   }
 
-  /// The same for ordinary results that raise inexact alone, and that a block proves inexact.
+  /// `skip_evident` for ordinary results that raise inexact alone, and that a block proves inexact.
   [[nodiscard]] std::size_t skip_inexact(const Batch& batch, const Raised* raised, std::size_t i) {
     if constexpr (is_narrow) {
       if (oracles_.size() > 1 || !uses_blocks_ || !rules_.blocks.front()) return i;
@@ -153,9 +158,9 @@ class FlagJudgeIn final : public FlagJudge {
         if (raised[i] != Raised{FE_INEXACT} || !is_ordinary(FPBits<F>(results[i]))) break;
         const std::uint32_t x = inputs[i];
         const Block& block = *block_at(0, x);
-        if (block.kind == Block::Kind::mpfr || block.is_constant()) break;
+        if (!has_stand_ins(block) || block.is_constant()) break;
         const Reference<F> reference = reference_of<F>(block.stand_in(x));
-        if (!block.decides(reference) || !reference.is_inexact()) break;
+        if (!block.decides(reference) || !reference.is_inexact() || reference.is_tiny()) break;
       }
     }
     return i;
@@ -227,27 +232,28 @@ class FlagJudgeIn final : public FlagJudge {
     return 1;
   }
 
+  /// An expression may throw `Undecidable`.
   [[nodiscard]] ExactFacts facts_at(int output, const Input& input, Rounding rounding) {
     const Operation& operation = rules_.outputs[output];
     if constexpr (is_narrow) {
       const auto x = static_cast<std::uint32_t>(input[0]);
       const Block* block = block_at(output, x);
-      if (block != nullptr && block->kind != Block::Kind::mpfr) {
-        const Reference<F> reference = reference_of<F>(
-            block->is_constant() ? block->value.coefficients[0] : block->stand_in(x));
-        if (block->decides(reference)) return facts_of(reference, rounding);
+      std::optional<Reference<F>> reference;
+      if (block != nullptr && has_stand_ins(*block)) {
+        reference = reference_of<F>(block->is_constant() ? block->value.coefficients[0]
+                                                         : block->stand_in(x));
+        if (!block->decides(*reference)) reference.reset();
       } else if (const auto stand_in = quick_value(operation, input, rounding)) {
-        if (!operation.result_type().is_integer())
-          return facts_of(reference_of<F>(*stand_in), rounding);
-        return {.nan = std::isnan(*stand_in), .infinite = std::isinf(*stand_in)};
+        if (operation.result_type().is_integer())
+          return {.nan = std::isnan(*stand_in), .infinite = std::isinf(*stand_in)};
+        reference = reference_of<F>(*stand_in);
       }
+      // Tininess changes within the last half ULP below the normal numbers, where a stand-in may
+      // be on the other side.
+      if (reference && reference->whole_halves() != Reference<F>::binade_start - 1)
+        return facts_of(*reference, rounding);
     }
-    try {
-      return oracles_[output]->facts(input, rounding);
-    } catch (const Undecidable&) {
-      throw Error("--flags: the value of {} cannot be decided; leave that input out with --exclude",
-                  operation.call(input));
-    }
+    return oracles_[output]->facts(input, rounding);
   }
 
   [[nodiscard]] std::optional<double> quick_value(const Operation& operation, const Input& input,
@@ -268,43 +274,67 @@ class FlagJudgeIn final : public FlagJudge {
   [[nodiscard]] bool is_plainly_right(const ExactFacts& exact, Encoding result,
                                       Raised raised) const {
     return is_regular_ && oracles_.size() == 1 && !floating_.empty() && !exact.nan &&
-           !exact.infinite && !exact.overflows && is_ordinary(FPBits<F>::from_bits(result)) &&
+           !exact.infinite && !exact.overflows && !exact.tiny &&
+           is_ordinary(FPBits<F>::from_bits(result)) &&
            raised == Raised{static_cast<std::uint8_t>(exact.inexact ? FE_INEXACT : 0)};
+  }
+
+  /// The rules that a call breaks.
+  [[nodiscard]] std::vector<SignalRule> broken_rules(const Input& input, const Output& output,
+                                                     std::span<const ExactFacts> facts,
+                                                     Raised raised, Rounding rounding) const {
+    if (is_plainly_right(facts[0], output[0], raised)) return {};
+    const Demands demands = demands_of(operation_, input, output, facts, rounding);
+    const Demand& demand = rules_.strict ? demands.ideal : demands.required;
+    std::vector<SignalRule> broken;
+    if ((raised.flags & Raised::changed_modes) != 0) broken.push_back(SignalRule::of_modes());
+    const int wrong = demand.wrong_flags(raised.flags & FE_ALL_EXCEPT);
+    for (int k = 0; k < SignalRule::flag_count; ++k) {
+      if ((wrong & every_flag[k]) != 0)
+        broken.push_back(SignalRule::of_flag(k, (raised.flags & every_flag[k]) != 0));
+    }
+    const int got = raised.error_number;
+    const bool is_judged = got != 0 ? rules_.errno_policy != ErrnoPolicy::ignored
+                                    : rules_.errno_policy == ErrnoPolicy::required;
+    if (is_judged && !demand.allows_errno(got))
+      broken.push_back(SignalRule::of_errno(got, demands.ideal.error_number));
+    return broken;
+  }
+
+  /// `broken_rules` at the exact values. At one that is undecided, they must be the same on every
+  /// side.
+  [[nodiscard]] std::vector<SignalRule> broken_by(const Input& input, const Output& output,
+                                                  Raised raised, Rounding rounding) {
+    const Block* block = block_at(0, static_cast<std::uint32_t>(input[0]));
+    if (block != nullptr && block->kind == Block::Kind::undecided) return {SignalRule::undecided()};
+    try {
+      std::array<ExactFacts, max_results> facts;
+      for (int k = 0; k < std::ssize(oracles_); ++k) {
+        const bool matters = oracles_.size() == 1 || !rules_.outputs[k].result_type().is_integer();
+        if (matters) facts[k] = facts_at(k, input, rounding);
+      }
+      return broken_rules(input, output, std::span(facts).first(oracles_.size()), raised, rounding);
+    } catch (const Undecidable& value) {
+      const auto at = [&](const Real& side) {
+        const std::array facts{facts_of(reference_of<F>(side), rounding)};
+        return broken_rules(input, output, facts, raised, rounding);
+      };
+      const auto agrees = [&](const Real& side) { return at(side) == at(*value.near); };
+      if (value.near && std::ranges::all_of(value.sides(), agrees)) return at(*value.near);
+      return {SignalRule::undecided()};
+    }
   }
 
   void judge_calls(const Batch& batch, std::size_t i, std::size_t count, Raised raised,
                    Rounding rounding, FlagTally& tally) {
     const Input input = input_at(operation_.signature, batch, i);
     const Output output = output_at(operation_.signature, batch, i);
-    std::array<ExactFacts, max_results> facts;
-    for (int k = 0; k < std::ssize(oracles_); ++k) {
-      const bool matters = oracles_.size() == 1 || !rules_.outputs[k].result_type().is_integer();
-      if (matters) facts[k] = facts_at(k, input, rounding);
-    }
-    if (is_plainly_right(facts[0], output[0], raised)) return;
-    const Demands demands =
-        demands_of(operation_, input, output, std::span(facts).first(oracles_.size()), rounding);
-    const Demand& demand = rules_.strict ? demands.ideal : demands.required;
-
-    const SignalFinding found{
-        count, input, output[0], raised, input[0] + (count - 1), digest_of(input, count)};
-    const bool changed_modes = (raised.flags & Raised::changed_modes) != 0;
-    if (changed_modes) tally.findings[SignalRule::of_modes()].merge(found);
-    if (const int wrong = demand.wrong_flags(raised.flags & FE_ALL_EXCEPT);
-        wrong != 0 || changed_modes) {
-      tally.wrong_flags += count;
-      for (int k = 0; k < SignalRule::flag_count; ++k) {
-        if ((wrong & every_flag[k]) == 0) continue;
-        tally.findings[SignalRule::of_flag(k, (raised.flags & every_flag[k]) != 0)].merge(found);
-      }
-    }
-    const int got = raised.error_number;
-    const bool is_judged = got != 0 ? rules_.errno_policy != ErrnoPolicy::ignored
-                                    : rules_.errno_policy == ErrnoPolicy::required;
-    if (is_judged && !demand.allows_errno(got)) {
-      tally.wrong_errno += count;
-      tally.findings[SignalRule::of_errno(got, demands.ideal.error_number)].merge(found);
-    }
+    const std::vector<SignalRule> broken = broken_by(input, output, raised, rounding);
+    for (const SignalRule rule : broken)
+      tally.findings[rule].merge(
+          {count, input, output[0], raised, input[0] + (count - 1), digest_of(input, count)});
+    if (std::ranges::any_of(broken, &SignalRule::is_of_flags)) tally.wrong_flags += count;
+    if (std::ranges::any_of(broken, &SignalRule::is_of_errno)) tally.wrong_errno += count;
   }
 
   const FlagRules& rules_;
@@ -327,15 +357,16 @@ class FlagJudgeIn final : public FlagJudge {
 
 }  // namespace
 
-LazyBlocks::LazyBlocks(const Operation& operation)
+LazyBlocks::LazyBlocks(const Operation& operation, std::vector<Mode> modes)
     : operation_(operation),
+      modes_(std::move(modes)),
       binades_(layout_of(operation.format).binade(layout_of(operation.format).last_encoding()) +
                1) {}
 
 const Block& LazyBlocks::find(std::uint32_t input) {
   const std::uint32_t index = layout_of(operation_.format).binade(input);
   Binade& binade = binades_[index];
-  std::call_once(binade.made, [&] { binade.blocks = certify_binade(operation_, index); });
+  std::call_once(binade.made, [&] { binade.blocks = certify_binade(operation_, index, modes_); });
   return *std::ranges::lower_bound(binade.blocks, input, {}, &Block::last);
 }
 

@@ -16,7 +16,7 @@ namespace fpmath::inline audit {
 class LazyBlocks {
  public:
   /// `can_certify(operation)` holds, and `operation` outlives this.
-  explicit LazyBlocks(const Operation& operation);
+  LazyBlocks(const Operation& operation, std::vector<Mode> modes);
   [[nodiscard]] const Block& find(std::uint32_t input);
 
  private:
@@ -26,6 +26,7 @@ class LazyBlocks {
   };
 
   const Operation& operation_;
+  std::vector<Mode> modes_;
   std::vector<Binade> binades_;
 };
 

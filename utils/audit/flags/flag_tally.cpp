@@ -115,7 +115,11 @@ FlagReport summarise_flags(std::span<const FlagTally* const> tallies, Type argum
       broken.intervals.back().merge(finding);
       broken.all.merge(finding);
     }
-    report.rules.push_back(std::move(broken));
+    if (rule == SignalRule::undecided()) {
+      report.undecided = broken.all;
+    } else {
+      report.rules.push_back(std::move(broken));
+    }
   }
   return report;
 }

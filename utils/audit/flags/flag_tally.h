@@ -23,6 +23,14 @@ struct SignalRule {
     return {2 * flag_count + (got == 0 ? 0 : wanted != 0 ? 1 : 2)};
   }
   [[nodiscard]] static SignalRule of_modes() { return {2 * flag_count + 3}; }
+  /// No rule is known to be broken: the flags depend on a value that the oracle cannot decide.
+  [[nodiscard]] static SignalRule undecided() { return {2 * flag_count + 4}; }
+  [[nodiscard]] bool is_of_flags() const {
+    return number < 2 * flag_count || number == of_modes().number;
+  }
+  [[nodiscard]] bool is_of_errno() const {
+    return number >= 2 * flag_count && number < of_modes().number;
+  }
   /// That of `conform`, such as "missing-overflow".
   [[nodiscard]] std::string name() const;
   friend auto operator<=>(SignalRule, SignalRule) = default;
@@ -76,6 +84,8 @@ struct FlagReport {
   std::uint64_t wrong_flags = 0;
   std::uint64_t wrong_errno = 0;
   std::vector<Broken> rules{};
+  /// The calls of `SignalRule::undecided`, which is not among the rules.
+  SignalFinding undecided{};
 };
 
 /// A gap is long if it holds all the encodings that agree above the bit `shift`.

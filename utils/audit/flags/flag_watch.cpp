@@ -258,7 +258,8 @@ FlagWatch::FlagWatch(const Trial& trial, const AuditRequest& request, Audit& aud
   audit.flags.errno_policy = rules_.errno_policy;
   for (const Operation& output : rules_.outputs) {
     const bool is_certified = !rules_.mpfr_only && can_certify(output);
-    rules_.blocks.push_back(is_certified ? std::make_unique<LazyBlocks>(output) : nullptr);
+    rules_.blocks.push_back(is_certified ? std::make_unique<LazyBlocks>(output, trial.modes)
+                                         : nullptr);
   }
 }
 

@@ -58,7 +58,8 @@ void HardRounds::start_search() {
   search_.reset();
   curve_ = std::make_unique<Curve>(operation, fixed);
   const std::vector<Stretch> strata = curve_->strata(ranges_[0].stretches);
-  goal_ = std::make_unique<HardGoal>(HardGoal{*curve_, bits_to_list(*curve_, strata)});
+  goal_ = std::make_unique<HardGoal>(
+      HardGoal{.curve = *curve_, .bits = bits_to_list(*curve_, strata), .keeps_exact = true});
   search_ = std::make_unique<HardSearch>(
       *goal_, strata,
       HardSearchOptions{
@@ -90,17 +91,20 @@ std::vector<std::vector<Subtotal>> HardRounds::run_round() {
     if (one.bits < precision || goal_->bits > 0)
       evidence_.hardest = std::max(evidence_.hardest, one.bits);
   }
-  for (const Ordinal x : found.exact_examples) inputs.push_back(curve_->input(x));
+  const auto add = [&](const HardCase& one) {
+    if (is_excluded(one)) return;
+    inputs.push_back(curve_->input(one.x));
+    found.cases.push_back(one);
+  };
+  if (found.exact > found.exact_examples.size()) has_skipped_ = true;
+  for (const Ordinal x : found.exact_examples) add({x, Hardness::most_bits, Boundary::number});
   if (found.undecided > 0) {
     has_skipped_ = true;
     inputs.push_back(curve_->input(found.first_undecided));
   }
   for (const Progression& family : found.families) {
     has_skipped_ = true;
-    const HardCase one{family.at(random_.wide_up_to(family.count - 1)), 0, Boundary::number};
-    if (is_excluded(one)) continue;
-    inputs.push_back(curve_->input(one.x));
-    found.cases.push_back(one);
+    add({family.at(random_.wide_up_to(family.count - 1)), 0, Boundary::number});
   }
   evidence_.cases += found.cases.size();
   auto parts = judge_list(context_, std::move(inputs));
@@ -108,7 +112,7 @@ std::vector<std::vector<Subtotal>> HardRounds::run_round() {
   return parts;
 }
 
-/// Bisects for the fewest bits among the misrounded cases.
+/// Bisects for the fewest bits among the misrounded cases. An exact one has the most.
 void HardRounds::note_breaks(std::vector<HardCase> cases,
                              const std::vector<std::vector<Subtotal>>& parts) {
   const auto misrounds = [](const std::vector<Subtotal>& some) {
@@ -118,7 +122,9 @@ void HardRounds::note_breaks(std::vector<HardCase> cases,
   for (std::size_t mode = 0; mode < parts.size(); ++mode) {
     if (!misrounds(parts[mode])) continue;
     for (HardCase& one : cases) {
-      if (one.bits == 0) one.bits = hardness_at(*curve_, one.x).bits;
+      if (one.bits != 0) continue;
+      const Hardness hardness = hardness_at(*curve_, one.x);
+      one.bits = hardness.kind == Hardness::Kind::exact ? Hardness::most_bits : hardness.bits;
     }
     const auto misrounds_within = [&](int low, int high) {
       std::vector<Input> inputs;

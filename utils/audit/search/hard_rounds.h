@@ -40,7 +40,8 @@ class HardRounds {
   std::unique_ptr<Curve> curve_;
   std::unique_ptr<HardGoal> goal_;
   std::unique_ptr<HardSearch> search_;
-  /// Whether the members of a dense family, or other values of further arguments, were left out.
+  /// Whether any were left out: members of a dense family, a run of exact cases, or other values
+  /// of further arguments.
   bool has_skipped_ = false;
   HardEvidence evidence_{};
   /// For each mode.

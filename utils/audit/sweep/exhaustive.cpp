@@ -53,7 +53,8 @@ class Exhaustive {
     std::optional<EnclosureTable> table;
     if (context_.request.oracle == Oracle::certified) {
       const Operation& operation = trial_.operation();
-      table.emplace(operation, binades_of(operation.format, pieces_), context_.threads());
+      table.emplace(operation, binades_of(operation.format, pieces_), context_.threads(),
+                    trial_.modes);
     }
     tallies_ = sweep(pieces_, table ? &*table : nullptr, true);
 

@@ -72,7 +72,10 @@ class HostSweeper final : public Sweeper {
   void enter_block_of(std::uint32_t input) {
     if (table_ == nullptr || (block_ != nullptr && input - block_->first < block_->count)) return;
     block_ = table_->find(input);
-    limit_ = limit_in(*block_, trial_.limit);
+    const auto [low, high] =
+        std::minmax({argument_.approximate(block_->first), argument_.approximate(block_->last())});
+    const bool has_nans = (argument_.class_of(block_->last()) & nans) != 0;
+    limit_ = limit_in(*block_, has_nans ? trial_.limit : trial_.limit.over(low, high));
     scalar_.set_limit(limit_);
   }
 
@@ -214,8 +217,7 @@ class HostSweeper final : public Sweeper {
   }
 
   [[nodiscard]] bool depends_on_input(const Verdict& plain, std::uint32_t input) const {
-    return plain.breach == Breach::unsure ||
-           (plain.breach == Breach::yes && trial_.limit.restricted) ||
+    return plain.breach == Breach::unsure || (plain.breach == Breach::yes && limit_.restricted) ||
            (plain.is_misrounded() && is_special(input));
   }
 

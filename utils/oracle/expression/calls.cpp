@@ -51,7 +51,9 @@ Enclosure Enclosures::call(int place) {
   const Node& node = graph_.nodes[place];
   const Enclosure& first = (*this)[node.operands[0]];
   const std::optional<int> identity = branch(place);
-  if (identity && first.kind == Enclosure::Kind::finite && !node.identities[0].first->after_mpfr)
+  // An identity does not keep the sign of a zero: log(1) is +0 even where 1 - 1 is -0.
+  if (identity && first.kind == Enclosure::Kind::finite && !node.identities[0].first->after_mpfr &&
+      (*this)[*identity].kind != Enclosure::Kind::zero)
     return (*this)[*identity];
   if (auto value = rational_power(place)) return *value;
   if (auto value = call_mpfr(place)) return *value;

@@ -1,6 +1,8 @@
 // Arithmetic and comparisons. calls.cpp has the functions.
 #include "fpmath/utils/oracle/expression/enclosure.h"
 
+#include <algorithm>
+
 namespace fpmath::inline oracle::expressions {
 namespace {
 
@@ -70,14 +72,18 @@ Enclosure Enclosure::exactly(RationalPolynomial head) {
   return {.kind = head.is_zero() ? Kind::zero : Kind::finite, .head = std::move(head)};
 }
 
-Enclosures::Enclosures(const Graph& graph, std::span<const Enclosure> arguments, Bounds x)
+Enclosures::Enclosures(const Graph& graph, std::span<const Enclosure> arguments, Bounds x,
+                       ZeroSum zero_sum)
     : graph_(graph),
       arguments_(arguments.begin(), arguments.end()),
       x_(std::move(x)),
+      zero_sum_(zero_sum),
       values_(graph.nodes.size()) {}
 
-Enclosures::Enclosures(const Graph& graph, const Bounds& x, std::span<const Ball> others)
-    : Enclosures(graph, std::array{Enclosure::exactly(RationalPolynomial::variable())}, x) {
+Enclosures::Enclosures(const Graph& graph, const Bounds& x, ZeroSum zero_sum,
+                       std::span<const Ball> others)
+    : Enclosures(graph, std::array{Enclosure::exactly(RationalPolynomial::variable())}, x,
+                 zero_sum) {
   // A ball does not tell the sign of a zero.
   for (const Ball& other : others) {
     const bool known =
@@ -89,11 +95,25 @@ Enclosures::Enclosures(const Graph& graph, const Bounds& x, std::span<const Ball
 const Enclosure& Enclosures::operator[](int node) {
   if (!values_[node]) {
     Enclosure value = evaluate(node);
+    if (zero_sum_ == ZeroSum::either && met_zero_sum_ && shows_sign_of_zero(node, value))
+      value = {};
     met_indeterminate_ = met_indeterminate_ || value.indeterminate;
     value.indeterminate = met_indeterminate_ && value.kind == Kind::nan;
     values_[node] = std::make_unique<Enclosure>(std::move(value));
   }
   return *values_[node];
+}
+
+/// Whether the value may change with the sign of a zero: it is the whole result and a zero, or a
+/// zero operand gave it, as in 1/0 and atan2(0, -1). `signbit` divides by its zero.
+bool Enclosures::shows_sign_of_zero(int place, const Enclosure& value) const {
+  if (value.kind == Kind::zero && place == graph_.root) return true;
+  const Node& node = graph_.nodes[place];
+  if (value.kind != Kind::infinite && (node.op != Op::call || node.function->name != "atan2"))
+    return false;
+  return std::ranges::any_of(node.operands, [&](int operand) {
+    return values_[operand] && values_[operand]->kind == Kind::zero;
+  });
 }
 
 std::optional<bool> Enclosures::truth(int node) {
@@ -131,16 +151,7 @@ Enclosure Enclosures::evaluate(int place) {
     }
     case Op::nan: return {Kind::nan};
     case Op::negate: return negated(operand(0));
-    case Op::add: {
-      Enclosure sum = add(operand(0), operand(1));
-      // Terms that cancel may both be -0 somewhere, unless one is written as the other negated.
-      if (sum.kind == Kind::zero && operand(0).kind == Kind::finite && operand(0).sign() == 0 &&
-          !is_negation(graph_, node.operands[0], node.operands[1]) &&
-          !is_negation(graph_, node.operands[1], node.operands[0])) {
-        return {};
-      }
-      return sum;
-    }
+    case Op::add: return sum_of(node);
     case Op::multiply: return multiply(operand(0), operand(1), place);
     case Op::divide: return divide(operand(0), operand(1), place);
     case Op::floor: return floor(operand(0));
@@ -154,6 +165,21 @@ Enclosure Enclosures::evaluate(int place) {
     case Op::call: return call(place);
   }
   __builtin_unreachable();
+}
+
+Enclosure Enclosures::sum_of(const Node& node) {
+  const Enclosure& a = (*this)[node.operands[0]];
+  const Enclosure& b = (*this)[node.operands[1]];
+  Enclosure sum = add(a, b);
+  if (sum.kind != Kind::zero || (a.kind == Kind::zero && a.negative == b.negative)) return sum;
+  // Terms that cancel may be zeros of one sign somewhere, unless one is the other negated.
+  if (a.kind == Kind::finite && a.sign() == 0 &&
+      !is_negation(graph_, node.operands[0], node.operands[1]) &&
+      !is_negation(graph_, node.operands[1], node.operands[0])) {
+    return {};
+  }
+  met_zero_sum_ = true;
+  return {Kind::zero, zero_sum_ == ZeroSum::negative};
 }
 
 /// Gives a head and atoms their bounds.

@@ -43,15 +43,25 @@ struct Enclosure {
   }
 };
 
+/// The sign of a sum whose terms cancel. IEEE 754 has -0 when rounding down, and else +0.
+enum class ZeroSum {
+  positive,
+  negative,
+  /// For several modes at once: whatever depends on that sign is unknown.
+  either,
+};
+
 /// The enclosures of a graph's nodes, each computed when it is first asked for. Infinities, NaNs
-/// and the signs of zeros follow IEEE 754, rounding to nearest.
+/// and the signs of zeros follow IEEE 754.
 class Enclosures {
  public:
   /// `x` bounds the variable of the arguments' heads, and sets the precision. A finite argument
   /// needs only its head. `graph` outlives this.
-  Enclosures(const Graph& graph, std::span<const Enclosure> arguments, Bounds x);
+  Enclosures(const Graph& graph, std::span<const Enclosure> arguments, Bounds x,
+             ZeroSum zero_sum = ZeroSum::positive);
   /// For a first argument anywhere in `x`.
-  Enclosures(const Graph& graph, const Bounds& x, std::span<const Ball> others = {});
+  Enclosures(const Graph& graph, const Bounds& x, ZeroSum zero_sum,
+             std::span<const Ball> others = {});
 
   [[nodiscard]] const Enclosure& operator[](int node);
   /// The operand that a `select` takes, or the identity that holds for a call, if that is known.
@@ -61,6 +71,8 @@ class Enclosures {
 
  private:
   Enclosure evaluate(int place);
+  Enclosure sum_of(const Node& node);
+  [[nodiscard]] bool shows_sign_of_zero(int place, const Enclosure& value) const;
   Enclosure finish(Enclosure value);
   Enclosure with_atom(Enclosure value, int place, const std::optional<Bounds>& atom);
 
@@ -81,9 +93,11 @@ class Enclosures {
   const Graph& graph_;
   std::vector<Enclosure> arguments_;
   Bounds x_;
+  ZeroSum zero_sum_;
   std::vector<std::unique_ptr<Enclosure>> values_;
   std::map<int, Bounds> atoms_;
   bool met_indeterminate_ = false;
+  bool met_zero_sum_ = false;
 };
 
 }  // namespace fpmath::inline oracle::expressions

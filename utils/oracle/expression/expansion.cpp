@@ -130,7 +130,7 @@ class Expander {
 Series expand(const Graph& graph, const Series& x, std::span<const Ball> others) {
   if (!x[0].is_finite()) return x.indeterminate();
   for (slong precision = x.precision() + 32;; precision *= 2) {
-    Enclosures enclosures(graph, Bounds(x[0], x[0], precision), others);
+    Enclosures enclosures(graph, Bounds(x[0], x[0], precision), ZeroSum::either, others);
     Expander expander(graph, enclosures, {x.with(x.length(), precision)}, others);
     const Series& series = expander[graph.root][0];
     if (arb_is_exact(x[0].get()) == 0 || precision > max_series_precision ||
@@ -144,7 +144,7 @@ std::optional<OneSided> OneSided::at(const Graph& graph, const Ball& point, cons
                                      const Ball& reach) {
   constexpr slong precision = Ball::precision;
   constexpr slong length = order + 1 + spare_terms;
-  Enclosures enclosures(graph, Bounds(point + nearest, point + reach, precision));
+  Enclosures enclosures(graph, Bounds(point + nearest, point + reach, precision), ZeroSum::either);
   const Ball interval = Bounds(point, point + reach, precision).ball();
   Expander expander(graph, enclosures,
                     {Series(point, 1, length, precision), Series(interval, 1, length, precision)},

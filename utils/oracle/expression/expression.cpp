@@ -14,6 +14,7 @@ using expressions::Enclosure;
 using expressions::Enclosures;
 using expressions::midpoint;
 using expressions::OneSided;
+using expressions::ZeroSum;
 
 /// No format has a number this small.
 constexpr slong below_every_format = -20000;
@@ -56,14 +57,14 @@ std::optional<int> round_enclosure(mpfr_ptr result, const Enclosure& value, mpfr
   if (value.sign() == 0) return std::nullopt;
 
   const slong precision = mpfr_get_prec(result) + 2;
-  const auto ends_of = [&](const Ball& head, const Bounds& tail) {
+  const auto rounded_ends = [&](const Ball& head, const Bounds& tail) {
     return std::array{sum_to_odd(head, tail.low(), precision),
                       sum_to_odd(head, tail.high(), precision)};
   };
   const auto agree = [](const auto& ends) { return arb_equal(ends[0].get(), ends[1].get()) != 0; };
-  auto ends = ends_of(0, value.range);
+  auto ends = rounded_ends(0, value.range);
   if (!agree(ends) && value.head.odd_denominator() == 1) {
-    const auto split = ends_of(value.head.coefficient(0, 0), value.tail);
+    const auto split = rounded_ends(value.head.coefficient(0, 0), value.tail);
     if (agree(split)) ends = split;
   }
   if (agree(ends)) return round_ball(result, ends[0], mode);
@@ -76,8 +77,17 @@ std::optional<int> round_enclosure(mpfr_ptr result, const Enclosure& value, mpfr
 }
 
 Enclosure evaluate_at(const expressions::Graph& graph, std::span<const Enclosure> arguments,
-                      slong precision) {
-  return Enclosures(graph, arguments, Bounds(0, 0, precision))[graph.root];
+                      slong precision, ZeroSum zero_sum) {
+  return Enclosures(graph, arguments, Bounds(0, 0, precision), zero_sum)[graph.root];
+}
+
+/// The ends of a finite value's range, rounded outward.
+std::vector<Real> ends_of(const Enclosure& value, slong precision) {
+  if (value.kind != Enclosure::Kind::finite) return {};
+  std::vector ends(2, Real(precision));
+  round_ball(ends[0], sum_to_odd(0, value.range.low(), precision + 2), MPFR_RNDD);
+  round_ball(ends[1], sum_to_odd(0, value.range.high(), precision + 2), MPFR_RNDU);
+  return ends;
 }
 
 }  // namespace
@@ -93,28 +103,40 @@ int Expression::round(mpfr_ptr result, const Call& call, mpfr_rnd_t mode) const 
   }
   // Enough to see x^8 beside 1, and a thousand bits of cancellation beyond that.
   const slong most = mpfr_get_prec(result) + 8 * spread + 1024;
+  const FormatLayout format = layout_of(call.signature.results()[0].format());
+  const slong negligible = format.emin - format.precision - mpfr_get_prec(result);
+  const ZeroSum zero_sum = call.rounding == Rounding::down ? ZeroSum::negative : ZeroSum::positive;
   std::optional<Real> near;
-  for (slong precision = mpfr_get_prec(result) + 48;; precision = std::min(3 * precision, most)) {
-    Enclosure value = evaluate_at(graph_, arguments, precision);
+  for (slong precision = mpfr_get_prec(result) + 48;;) {
+    Enclosure value = evaluate_at(graph_, arguments, precision, zero_sum);
     if (value.kind == Enclosure::Kind::nan && value.indeterminate && graph_.arity == 1) {
       if (mpfr_number_p(x.get()) != 0) {
-        value = expressions::limit_at(graph_, x, std::max(precision, Ball::precision));
+        value = expressions::limit_at(graph_, x, std::max(precision, Ball::precision), zero_sum);
       } else if (mpfr_inf_p(x.get())) {
-        if (const auto settled = settled_value(mpfr_signbit(x.get()) != 0))
+        if (const auto settled = settled_value(mpfr_signbit(x.get()) != 0, zero_sum))
           return mpfr_set(result, settled->get(), mode);
       }
     }
     if (const auto ternary = round_enclosure(result, value, mode, near)) return *ternary;
-    if (precision == most) throw Undecidable(std::move(near));
+    // A value that may be zero is followed down past the format's numbers.
+    const bool may_be_zero = value.kind == Enclosure::Kind::finite && value.sign() == 0;
+    const slong last = may_be_zero ? most - format.emin : most;
+    if (precision >= last) {
+      if (may_be_zero &&
+          arf_cmpabs_2exp_si(midpoint(value.range.magnitude().high()), negligible) < 0)
+        near = Real(mpfr_get_prec(result), 0);
+      throw Undecidable(std::move(near), ends_of(value, precision));
+    }
+    precision = std::min(3 * precision, last);
   }
 }
 
 /// The value that the expression has at both 2^4096 and 2^8192, to 256 bits.
-std::optional<Real> Expression::settled_value(bool negative) const {
+std::optional<Real> Expression::settled_value(bool negative, ZeroSum zero_sum) const {
   std::array values{Real(256), Real(256)};
   for (int i = 0; i < 2; ++i) {
     const expressions::RationalPolynomial far(ball_power_of_two(4096 << i) * (negative ? -1 : 1));
-    const Enclosure value = evaluate_at(graph_, std::array{Enclosure::exactly(far)}, 512);
+    const Enclosure value = evaluate_at(graph_, std::array{Enclosure::exactly(far)}, 512, zero_sum);
     std::optional<Real> near;
     if (!round_enclosure(values[i], value, MPFR_RNDN, near)) {
       if (!near) return std::nullopt;
@@ -152,14 +174,14 @@ Series Expression::series(const Series& x, std::span<const Ball> others) const {
   return side != nullptr ? (*side)(x) : expressions::expand(graph_, x, others);
 }
 
-std::vector<Enclosure> Expression::enclosures(const Bounds& x) const {
-  std::vector all{Enclosures(graph_, x)[graph_.root]};
+std::vector<Enclosure> Expression::enclosures(const Bounds& x, ZeroSum zero_sum) const {
+  std::vector all{Enclosures(graph_, x, zero_sum)[graph_.root]};
   if (const OneSided* side = near_zero(x)) all.push_back(side->over(x));
   return all;
 }
 
-Enclosure Expression::at_special(double x) const {
-  return evaluate_at(graph_, std::array{Enclosure::of(Real(53, x))}, 128);
+Enclosure Expression::at_special(double x, ZeroSum zero_sum) const {
+  return evaluate_at(graph_, std::array{Enclosure::of(Real(53, x))}, 128, zero_sum);
 }
 
 }  // namespace fpmath::inline oracle

@@ -24,14 +24,16 @@ class Expression {
   // The rest is for one argument.
 
   /// Each holds every value for an argument in `x`.
-  [[nodiscard]] std::vector<expressions::Enclosure> enclosures(const expressions::Bounds& x) const;
+  [[nodiscard]] std::vector<expressions::Enclosure> enclosures(const expressions::Bounds& x,
+                                                               expressions::ZeroSum zero_sum) const;
   /// The value at a NaN or an infinity, by IEEE 754 alone.
-  [[nodiscard]] expressions::Enclosure at_special(double x) const;
+  [[nodiscard]] expressions::Enclosure at_special(double x, expressions::ZeroSum zero_sum) const;
 
  private:
   /// Null unless there is an expansion about 0 that covers `x`.
   [[nodiscard]] const expressions::OneSided* near_zero(const expressions::Bounds& x) const;
-  [[nodiscard]] std::optional<Real> settled_value(bool negative) const;
+  [[nodiscard]] std::optional<Real> settled_value(bool negative,
+                                                  expressions::ZeroSum zero_sum) const;
 
   expressions::Graph graph_;
   mutable std::once_flag expanded_;

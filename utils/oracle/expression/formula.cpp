@@ -33,6 +33,8 @@ Function function_of(std::string_view text, FormatId format, FormatId result) {
     return function;
   }
   function.expression = expression;
+  function.reads_rounding = std::ranges::count(expression->graph().nodes, expressions::Op::add,
+                                               &expressions::Node::op) > 0;
   function.value = [expression](mpfr_ptr y, const Call& call, mpfr_rnd_t mode) {
     return expression->round(y, call, mode);
   };
@@ -46,7 +48,8 @@ Function function_of(std::string_view text, FormatId format, FormatId result) {
   if (arity > 1) return function;
 
   for (const Classes side : {plus_infinity, minus_infinity}) {
-    if (expression->at_special(side == plus_infinity ? HUGE_VAL : -HUGE_VAL).indeterminate)
+    const double x = side == plus_infinity ? HUGE_VAL : -HUGE_VAL;
+    if (expression->at_special(x, expressions::ZeroSum::positive).indeterminate)
       function.special_cases.push_back({{side}, {.nan_too = true}});
   }
   return function;

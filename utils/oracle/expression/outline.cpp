@@ -14,7 +14,8 @@ constexpr slong outline_precision = 192;
 /// Follows the signs of the derivatives through the graph: 1, -1, 0 for a constant, or nothing.
 class Directions {
  public:
-  Directions(const Graph& graph, const Bounds& x) : graph_(graph), enclosures_(graph, x) {}
+  Directions(const Graph& graph, const Bounds& x)
+      : graph_(graph), enclosures_(graph, x, ZeroSum::positive) {}
 
   std::optional<int> operator[](int place) {
     if (!known_.contains(place)) {

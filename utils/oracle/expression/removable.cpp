@@ -85,11 +85,11 @@ std::pair<RationalPolynomial, slong> whole_terms(const Series& series) {
 /// The germs of a graph's nodes at `point` + `side` t.
 class Germs {
  public:
-  Germs(const Graph& graph, const Real& point, int side, slong precision)
+  Germs(const Graph& graph, const Real& point, int side, slong precision, ZeroSum zero_sum)
       : graph_(graph),
         precision_(precision),
         x_(RationalPolynomial(Ball(point)) + RationalPolynomial::variable() * side),
-        nearby_(graph, std::array{Enclosure::exactly(x_)}, reach_at(point, precision)),
+        nearby_(graph, std::array{Enclosure::exactly(x_)}, reach_at(point, precision), zero_sum),
         values_(graph.nodes.size()) {}
 
   const Germ& operator[](int place) {
@@ -219,11 +219,11 @@ class Germs {
 
 }  // namespace
 
-Enclosure limit_at(const Graph& graph, const Real& x, slong precision) {
+Enclosure limit_at(const Graph& graph, const Real& x, slong precision, ZeroSum zero_sum) {
   const int own_side = mpfr_signbit(x.get()) != 0 ? -1 : 1;
   std::array<Germ, 2> sides;
   for (int i = 0; i < 2; ++i) {
-    sides[i] = Germs(graph, x, i == 0 ? own_side : -own_side, precision)[graph.root];
+    sides[i] = Germs(graph, x, i == 0 ? own_side : -own_side, precision, zero_sum)[graph.root];
     const Germ& side = sides[i];
     const bool pole = side.series && side.series->order() < 0 && side.sign() != 0;
     if (pole || side.kind == Germ::nan || side.kind == Germ::infinite) return {Germ::nan};

@@ -70,7 +70,7 @@ void add_exponents(Table& table) {
             {"integer", {.value = mp::to_integer(MPFR_RNDZ), .quick = quick::trunc}}});
   add_call(table, {.name = "remquo", .prototype = "T(T, T, int*)", .rules = exact, .devices = on_every_device},
            {{"remainder", {.value = mpfr_remainder, .quick = quick::remainder}},
-            {"quotient", {.value = mp::quotient, .match = Match::low_bits, .quick = quick::quotient}}});
+            {"quotient", {.value = mp::quotient(3), .match = Match::low_bits, .quick = quick::quotient}}});
   table.insert(table.end(), {
     {.name = "ldexp", .value = mp::scale, .prototype = "T(T, int)", .rules = exact, .devices = on_every_device},
     {.name = "scalbn", .value = mp::scale, .prototype = "T(T, int)", .rules = exact, .devices = in_cuda | in_hip},

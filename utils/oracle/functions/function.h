@@ -62,7 +62,7 @@ enum class CRules {
   special_cases,
   /// Those, and the correct result in every rounding mode.
   exact,
-  /// The same, but it does not raise inexact.
+  /// As `exact`, but it does not raise inexact.
   exact_without_inexact,
   /// The correct result and no flag, even for a signalling NaN.
   quiet,
@@ -79,6 +79,8 @@ enum class Match {
   truth,
   /// It has the sign and the three low bits of the exact value, or is 0 with those bits.
   low_bits,
+  /// As `low_bits`, with the seven that OpenCL asks for.
+  seven_low_bits,
   /// An infinite or NaN value stands for the ends of the type that C allows `ilogb`.
   exponent,
 };

@@ -27,6 +27,7 @@ double fdim(const QuickCall& call);
 double fmod(const QuickCall& call);
 double remainder(const QuickCall& call);
 double quotient(const QuickCall& call);
+double quotient_in_seven_bits(const QuickCall& call);
 double sqrt(const QuickCall& call);
 double sign_of_gamma(const QuickCall& call);
 double payload(const QuickCall& call);

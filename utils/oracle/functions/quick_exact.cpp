@@ -40,11 +40,19 @@ bool has_no_remainder(const QuickCall& call) {
   return !std::isfinite(call.x) || std::isnan(call.y) || call.y == 0;
 }
 
-/// |x| modulo 8|y|, and the integer from 0 to 8 that is nearest to that over |y|.
-std::pair<double, double> divide(const QuickCall& call) {
-  const double rest = modulo(call.x, 8 * std::abs(call.y));
+/// |x| modulo `period` |y|, and the integer from 0 to `period` that is nearest to that over |y|.
+std::pair<double, double> divide(const QuickCall& call, double period = 8) {
+  const double rest = modulo(call.x, period * std::abs(call.y));
   // A quotient of 24-bit numbers is a tie, or else far more than 2^-53 from one.
   return {rest, to_integer(rest / std::abs(call.y), Rounding::nearest)};
+}
+
+double quotient_modulo(const QuickCall& call, double period) {
+  if (has_no_remainder(call)) return nan;
+  const double times = divide(call, period).second;
+  const bool wraps = times < period && std::abs(call.x) >= period * std::abs(call.y);
+  const double size = wraps ? times + period : times;
+  return std::signbit(call.x) != std::signbit(call.y) ? -size : size;
 }
 
 }  // namespace
@@ -107,12 +115,8 @@ double remainder(const QuickCall& call) {
   return (rest - times * std::abs(call.y)) * std::copysign(1, call.x);
 }
 
-double quotient(const QuickCall& call) {
-  if (has_no_remainder(call)) return nan;
-  const double times = divide(call).second;
-  const double size = times < 8 && std::abs(call.x) >= 8 * std::abs(call.y) ? times + 8 : times;
-  return std::signbit(call.x) != std::signbit(call.y) ? -size : size;
-}
+double quotient(const QuickCall& call) { return quotient_modulo(call, 8); }
+double quotient_in_seven_bits(const QuickCall& call) { return quotient_modulo(call, 128); }
 
 // The root of a 24-bit number is a boundary, or else more than 2^-53 from one.
 double sqrt(const QuickCall& call) { return call.x < 0 ? nan : __builtin_sqrt(call.x); }

@@ -112,16 +112,18 @@ int scale(mpfr_ptr y, const Call& x, mpfr_rnd_t mode) {
                       mode);
 }
 
-int quotient(mpfr_ptr y, const Call& x, mpfr_rnd_t mode) {
-  Real rest = scratch();
-  long low_bits = 0;
-  mpfr_remquo(rest, &low_bits, x[0], x[1], MPFR_RNDN);
-  if (mpfr_nan_p(rest.get())) return set_nan(y);
-  // Only three bits are prescribed. A fourth keeps the sign where those are all 0.
-  mpfr_mul_2si(rest.get(), x[1], 3, MPFR_RNDN);
-  const bool large = std::abs(low_bits) > 7 || mpfr_cmpabs(x[0], rest) >= 0;
-  const long size = std::abs(low_bits % 8) + (large ? 8 : 0);
-  return mpfr_set_si(y, has_sign(x[0]) != has_sign(x[1]) ? -size : size, mode);
+Evaluator quotient(int bits) {
+  return [=](mpfr_ptr y, const Call& x, mpfr_rnd_t mode) {
+    Real rest = scratch();
+    long low_bits = 0;
+    mpfr_remquo(rest, &low_bits, x[0], x[1], MPFR_RNDN);
+    if (mpfr_nan_p(rest.get())) return set_nan(y);
+    const long modulus = 1L << bits;
+    mpfr_mul_2si(rest.get(), x[1], bits, MPFR_RNDN);
+    const bool large = std::abs(low_bits) >= modulus || mpfr_cmpabs(x[0], rest) >= 0;
+    const long size = std::abs(low_bits % modulus) + (large ? modulus : 0);
+    return mpfr_set_si(y, has_sign(x[0]) != has_sign(x[1]) ? -size : size, mode);
+  };
 }
 
 Evaluator neighbour(int direction) {

@@ -21,8 +21,9 @@ int frexp_fraction(mpfr_ptr y, const Call& x, mpfr_rnd_t mode);
 int frexp_exponent(mpfr_ptr y, const Call& x, mpfr_rnd_t mode);
 /// x * 2^n, for an n that may be an infinity; NaN if n is a fraction.
 int scale(mpfr_ptr y, const Call& x, mpfr_rnd_t mode);
-/// The quotient's low bits, with its sign.
-int quotient(mpfr_ptr y, const Call& x, mpfr_rnd_t mode);
+/// So many of the quotient's low bits, with its sign. One more bit says that it has others, and so
+/// keeps the sign where the low ones are all 0.
+[[nodiscard]] Evaluator quotient(int bits);
 
 /// The neighbour of the first argument: toward the second if `direction` is 0, or up or down.
 [[nodiscard]] Evaluator neighbour(int direction);

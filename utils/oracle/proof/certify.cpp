@@ -27,8 +27,9 @@ constexpr std::uint32_t probe_size = 256;
 template <Format F>
 class Certifier {
  public:
-  explicit Certifier(const Operation& operation)
+  Certifier(const Operation& operation, std::span<const Mode> modes)
       : operation_(operation),
+        modes_(modes),
         expression_(operation.function->expression.get()),
         argument_(layout_of(operation.argument_type().format())),
         series_([&](const Series& x) { return operation.function->series(x, {}); }) {}
@@ -73,8 +74,8 @@ class Certifier {
       const bool gives_nan = mpfr_nan_p(exact_value(operation_, {nan}, 8).get());
       return gives_nan ? std::optional(FPBits<double>::quiet_nan().value()) : std::nullopt;
     }
-    const auto block =
-        certify_expression(*expression_, span(nan, 2), value_of(nan), 0, layout_of(Traits::id));
+    const auto block = certify_expression(*expression_, span(nan, 2), value_of(nan), 0,
+                                          layout_of(Traits::id), modes_);
     if (!block || block->kind != Block::Kind::constant) return std::nullopt;
     return block->value.coefficients[0];
   }
@@ -99,7 +100,7 @@ class Certifier {
     const double centre = value_of(block.first + block.count / 2);
     if (auto flat = expression_ != nullptr
                         ? certify_expression(*expression_, block, centre, centre - start,
-                                             layout_of(Traits::id))
+                                             layout_of(Traits::id), modes_)
                         : by_its_ends(block)) {
       // In 8 bits, the errors that a far overflow allows lie on both sides of an edge of the
       // histogram. MPFR tells them apart if the inputs are few.
@@ -230,6 +231,7 @@ class Certifier {
   }
 
   const Operation& operation_;
+  std::span<const Mode> modes_;
   const Expression* expression_;
   FormatLayout argument_;
   std::function<Series(const Series&)> series_;
@@ -244,9 +246,10 @@ bool can_certify(const Operation& operation) {
          is_narrow(operation.argument_type()) && is_narrow(operation.result_type());
 }
 
-std::vector<Block> certify_binade(const Operation& operation, std::uint32_t binade) {
+std::vector<Block> certify_binade(const Operation& operation, std::uint32_t binade,
+                                  std::span<const Mode> modes) {
   return visit_format_of_width<8, 32>(operation.result_type().format(), [&]<Format F>(F) {
-    return Certifier<F>(operation).cover_binade(binade);
+    return Certifier<F>(operation, modes).cover_binade(binade);
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "fpmath/utils/oracle/functions/operation.h"
@@ -13,6 +14,9 @@ namespace fpmath::inline oracle {
 [[nodiscard]] bool can_certify(const Operation& operation);
 
 /// Blocks, in order, that cover the encodings whose sign and exponent fields are `binade`.
-[[nodiscard]] std::vector<Block> certify_binade(const Operation& operation, std::uint32_t binade);
+/// They hold in every mode, except that an expression's hold when rounding down only if `modes`
+/// has that, and in the others only if it is empty or has one of those.
+[[nodiscard]] std::vector<Block> certify_binade(const Operation& operation, std::uint32_t binade,
+                                                std::span<const Mode> modes = {});
 
 }  // namespace fpmath::inline oracle

@@ -123,14 +123,21 @@ Block far_overflow_block(Block block, double sign, bool saturated, const FormatL
 }
 
 std::optional<Block> certify_expression(const Expression& expression, Block block, double centre,
-                                        double radius, const FormatLayout& result) {
-  if (!std::isfinite(centre)) return block_of(block, expression.at_special(centre), 0, result);
+                                        double radius, const FormatLayout& result,
+                                        std::span<const Mode> modes) {
+  using enum expressions::ZeroSum;
+  const auto downward = std::ranges::count(modes, Rounding::down, &Mode::rounding);
+  const auto zero_sum = downward == 0                   ? positive
+                        : downward == std::ssize(modes) ? negative
+                                                        : either;
+  if (!std::isfinite(centre))
+    return block_of(block, expression.at_special(centre, zero_sum), 0, result);
   const Bounds inputs(centre - radius, centre + radius * (1 - block.step), bounds_precision);
   if (inputs.sign() == 0) return std::nullopt;
   const RationalPolynomial input =
       RationalPolynomial(Ball(centre)) +
       RationalPolynomial(Ball(radius)) * RationalPolynomial::variable();
-  for (const Enclosure& value : expression.enclosures(inputs)) {
+  for (const Enclosure& value : expression.enclosures(inputs, zero_sum)) {
     if (auto found = block_of(block, value, input, result)) return found;
   }
   return std::nullopt;

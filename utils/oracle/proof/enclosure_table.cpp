@@ -8,10 +8,11 @@
 namespace fpmath::inline oracle {
 
 EnclosureTable::EnclosureTable(const Operation& operation, std::span<const std::uint32_t> binades,
-                               int threads) {
+                               int threads, std::span<const Mode> modes) {
   std::vector<std::vector<Block>> parts(binades.size());
-  parallel_for(binades.size(), threads,
-               [&](std::size_t i, int) { parts[i] = certify_binade(operation, binades[i]); });
+  parallel_for(binades.size(), threads, [&](std::size_t i, int) {
+    parts[i] = certify_binade(operation, binades[i], modes);
+  });
   for (const auto& part : parts) blocks_.insert(blocks_.end(), part.begin(), part.end());
 }
 

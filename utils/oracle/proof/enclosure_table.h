@@ -9,12 +9,14 @@
 
 namespace fpmath::inline oracle {
 
-/// The certified oracle's blocks for some binades of one operation. The blocks depend only on
-/// the operation and the binade.
+/// The certified oracle's blocks for some binades of one operation. A binade's blocks do not
+/// depend on the others.
 class EnclosureTable {
  public:
   /// `binades` holds sign and exponent fields in increasing order. `can_certify(operation)` holds.
-  EnclosureTable(const Operation& operation, std::span<const std::uint32_t> binades, int threads);
+  /// `modes` are those to be judged, as `certify_binade` takes them.
+  EnclosureTable(const Operation& operation, std::span<const std::uint32_t> binades, int threads,
+                 std::span<const Mode> modes = {});
 
   /// In the order of their encodings.
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }

@@ -32,6 +32,8 @@ struct Ruling {
   bool either_zero = false;
   /// A NaN is right too.
   bool nan_too = false;
+  /// In a mode that flushes, the smallest normal number is right for a subnormal one.
+  bool may_skip_subnormals = false;
   /// Every result is right.
   bool any_result = false;
   /// It may count as a pole although an argument is infinite.

@@ -14,6 +14,8 @@ namespace {
 
 /// Whether each result that meets `now` meets `then`. A result must meet one of a limit's bounds.
 bool is_as_tight(const StoredLimit& then, const StoredLimit& now) {
+  // The fields of a limit with several lines give only the first, which may set no bound.
+  if (!then.text.empty() || (!now.text.empty() && std::isinf(now.max_ulp))) return then == now;
   const bool everywhere = now.inside.empty() && now.outside.empty();
   if (!everywhere && std::tie(now.inside, now.outside) != std::tie(then.inside, then.outside))
     return false;

@@ -32,6 +32,7 @@ void list_fields(Codec& field, StoredLimit& limit) {
   field.if_set("outside", limit.outside, Text::numbers);
   field.if_set("max_abs", limit.max_abs);
   field.if_set("max_rel", limit.max_rel);
+  field.if_set("text", limit.text);
 }
 
 static void list_fields(Codec& field, Interval& interval) {

@@ -81,6 +81,8 @@ struct StoredLimit {
   std::vector<std::string> outside;
   std::optional<double> max_abs;
   std::optional<double> max_rel;
+  /// All of a limit in words, if the other fields give only the first of its lines.
+  std::string text;
 
   friend bool operator==(const StoredLimit&, const StoredLimit&) = default;
 };

@@ -9,6 +9,7 @@
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/report/schema/codec.h"
 #include "fpmath/utils/subject/again.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/hash.h"
 #include "fpmath/utils/support/text.h"
 
@@ -33,15 +34,19 @@ Record stored_origin(const Operation& operation, const SubjectInfo& subject) {
   return record;
 }
 
-report::StoredLimit stored_limit(const Limit& limit) {
+report::StoredLimit stored_limit(const Limit& whole) {
+  const LimitPiece& first = whole.pieces[0];
+  const Limit limit = whole.restricted ? whole.of(first, 0) : whole;
   report::StoredLimit stored;
   stored.max_ulp = limit.max_ulp;
-  stored.ulp = name(limit.metric);
+  stored.ulp = name(whole.metric);
   stored.correctly_rounded = limit.correctly_rounded;
-  std::vector<std::string>& bounds = limit.outside ? stored.outside : stored.inside;
-  if (limit.restricted) bounds = {hex(limit.low), hex(limit.high)};
   if (limit.max_abs != infinite_error) stored.max_abs = limit.max_abs;
   if (limit.max_rel != infinite_error) stored.max_rel = limit.max_rel;
+  if (!whole.restricted) return stored;
+  (first.outside ? stored.outside : stored.inside) = {hex(first.low), hex(first.high)};
+  if (whole.pieces[1].is_used() || first.is_whole() || first.by_ratio || first.ulp_per_order != 0)
+    stored.text = limit_text(whole);
   return stored;
 }
 
@@ -91,9 +96,11 @@ void store_counts(const Operation& operation, const Row& row, report::Figures& s
 
 void store_measures(const Operation& operation, const Row& row, report::Figures& stored) {
   const Tally& tally = row.tally;
-  stored.undecided = tally.undecided.count;
+  stored.undecided = row.undecided();
   if (stored.undecided > 0)
-    stored.undecided_input = operation.arguments(tally.undecided.first.input);
+    stored.undecided_input =
+        operation.arguments(row.flags && tally.undecided.count == 0 ? row.flags->undecided.input
+                                                                    : tally.undecided.first.input);
   for (int i = 0; tally.judged() > 0 && i < operation.arity(); ++i) {
     stored.worst_input_decimal.push_back(
         operation.argument_type(i).decimal_text(tally.worst.at.input[i]));

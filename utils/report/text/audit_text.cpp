@@ -50,8 +50,7 @@ Table figures_table(std::vector<Table::Column> columns) {
 }
 
 bool is_lower_bound(const Row& row) {
-  return row.partial || row.method == Method::search || row.tally.undecided.count > 0 ||
-         row.lone_call;
+  return row.partial || row.method == Method::search || row.undecided() > 0 || row.lone_call;
 }
 
 std::string histogram_text(const Tally& tally) {
@@ -230,14 +229,14 @@ std::string summary_text(std::span<const Audit> audits) {
           figures(audit, {audit.operation.label(), audit.subject.library, mode_text(row.mode)},
                   row.tally, is_lower_bound(row));
       cells.resize(7);
-      cells.emplace_back(audit.failure                   ? "FAILED"
-                         : row.breaks_limit()            ? "OVER THE LIMIT"
-                         : row.leaves_range()            ? "OUT OF RANGE"
-                         : row.has_wrong_signals()       ? "WRONG FLAGS OR ERRNO"
-                         : row.tally.undecided.count > 0 ? "UNDECIDED"
-                         : row.partial                   ? "partial"
-                         : row.is_exhaustive()           ? "all inputs"
-                                                         : "not a proof");
+      cells.emplace_back(audit.failure             ? "FAILED"
+                         : row.breaks_limit()      ? "OVER THE LIMIT"
+                         : row.leaves_range()      ? "OUT OF RANGE"
+                         : row.has_wrong_signals() ? "WRONG FLAGS OR ERRNO"
+                         : row.undecided() > 0     ? "UNDECIDED"
+                         : row.partial             ? "partial"
+                         : row.is_exhaustive()     ? "all inputs"
+                                                   : "not a proof");
       table.add(std::move(cells));
     }
   }

@@ -43,6 +43,10 @@ std::string flags_text(const Audit& audit, const Row& row) {
   if (audit.flags.errno_policy == ErrnoPolicy::automatic)
     text += " (not required: it sets none at its special values)";
   text += '\n';
+  if (const SignalFinding& open = row.flags->undecided; open.count > 0) {
+    text += fmt::format("  undecided flags: {}, such as {}\n", with_commas(open.count),
+                        audit.operation.call(open.input));
+  }
   for (const FlagReport::Broken& broken : row.flags->rules) text += broken_text(audit, row, broken);
   return text;
 }
