@@ -43,6 +43,11 @@ bool has_signals_of_its_own() {
          !names("__sanitizer_");
 }
 
+bool has_traps_of_its_own() {
+  return any_segment(
+      [](std::string_view bytes, bool is_code) { return is_code && may_turn_traps_on(bytes); });
+}
+
 bool is_beside_control_write(std::uintptr_t address) {
   return any_segment([&](std::string_view bytes, bool) {
     return address - reinterpret_cast<std::uintptr_t>(bytes.data()) < bytes.size() &&

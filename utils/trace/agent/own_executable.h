@@ -9,6 +9,9 @@ namespace fpmath::trace {
 /// could then neither keep its handler nor keep its signals unblocked.
 [[nodiscard]] bool has_signals_of_its_own();
 
+/// Whether it turns traps on in MXCSR. Those would look just like the agent's.
+[[nodiscard]] bool has_traps_of_its_own();
+
 /// Whether `address` lies in the executable's code, and that code writes MXCSR.
 [[nodiscard]] bool is_beside_control_write(std::uintptr_t address);
 

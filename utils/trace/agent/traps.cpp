@@ -386,6 +386,7 @@ double multiply_subnormals(int count) {
 
 void start_trapping() {
   if (has_signals_of_its_own()) return mark_program(Mark::own_signals);
+  if (has_traps_of_its_own()) return mark_program(Mark::takes_traps);
   const Orders& orders = shared_log->orders;
   watched = {orders.subnormals ? mxcsr::denormal | mxcsr::underflow : 0,
              (orders.nans ? mxcsr::invalid : 0) |

@@ -1,4 +1,4 @@
-// own_mxcsr masks|unmasks: writes the control register without the C library's help.
+// Writes the control register without the C library's help.
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -6,13 +6,13 @@
 
 static void caught(int signal) { _exit(signal); }
 
-int main(int count, char** arguments) {
-  if (count > 1 && arguments[1][0] == 'u') {
-    signal(SIGFPE, caught);
-    _mm_setcsr(_mm_getcsr() & ~_MM_MASK_UNDERFLOW);
-  } else {
-    _mm_setcsr(_MM_MASK_MASK);
-  }
+int main(void) {
+#ifdef MASKS
+  _mm_setcsr(_MM_MASK_MASK);
+#else
+  signal(SIGFPE, caught);
+  _mm_setcsr(_mm_getcsr() & ~_MM_MASK_UNDERFLOW);
+#endif
   volatile float small = 1e-30F;
   printf("%a\n", small * 1e-10F);
   return 0;
