@@ -81,12 +81,8 @@ class FunctionCheck {
         policy_(operation_, subject.lanes() > 1) {
     if (!operation_.function->is_exact()) return;
     // Special values show no double rounding.
-    std::set known(inputs_.begin(), inputs_.end());
-    for (const auto& more : {aimed_inputs(operation_, 1024, 0), near_ties(operation_, 128)}) {
-      for (const Input& input : more) {
-        if (known.insert(input).second) inputs_.push_back(input);
-      }
-    }
+    std::ranges::copy(aimed_inputs(operation_, 1024, 0), std::back_inserter(inputs_));
+    std::ranges::copy(near_ties(operation_, 128), std::back_inserter(inputs_));
   }
 
   void run(const ConformOptions& options) {

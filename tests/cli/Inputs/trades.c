@@ -2,9 +2,9 @@
 #include <fenv.h>
 #include <math.h>
 
-float at_infinities(float x) { return isinf(x) ? 0 : sqrtf(x); }
-float at_one_infinity(float x) { return x == INFINITY ? 0 : sqrtf(x); }
-float at_minus_zero(float x) { return x == 0 ? 0 : sqrtf(x); }
+float at_infinities(float x) { return isinf(x) ? 0 : asinhf(x); }
+float at_one_infinity(float x) { return x == INFINITY ? 0 : asinhf(x); }
+float at_minus_zero(float x) { return x == 0 ? 0 : asinhf(x); }
 
 static float invalid_if(int wrong, float x) {
   if (wrong) feraiseexcept(FE_INVALID);

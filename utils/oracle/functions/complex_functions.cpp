@@ -95,7 +95,21 @@ void add_complex(std::vector<Function>& table, std::string name, Oracles oracles
 
 void add_power(std::vector<Function>& table) {
   const auto compute = [](mpc_ptr result, const Call& call, mpc_rnd_t mode) {
-    return mpc_pow(result, Complex(call, 0).get(), Complex(call, 2).get(), mode);
+    Complex base(call, 0);
+    Complex exponent(call, 2);
+    if (mpfr_zero_p(call[1]) == 0 || mpfr_signbit(call[1]) == 0)
+      return mpc_pow(result, base.get(), exponent.get(), mode);
+    // For an exact power such as (-1 - 0i)^1.5, MPC takes the upper side of the branch cut. The
+    // lower side is the mirror image of that.
+    const mpfr_rnd_t wanted = MPC_RND_IM(mode);
+    const mpfr_rnd_t mirrored = wanted == MPFR_RNDU   ? MPFR_RNDD
+                                : wanted == MPFR_RNDD ? MPFR_RNDU
+                                                      : wanted;
+    for (mpc_ptr z : {base.get(), exponent.get()}) mpc_conj(z, z, MPC_RNDNN);
+    const int ternary =
+        mpc_pow(result, base.get(), exponent.get(), MPC_RND(MPC_RND_RE(mode), mirrored));
+    mpc_conj(result, result, MPC_RNDNN);
+    return MPC_INEX(MPC_INEX_RE(ternary), -MPC_INEX_IM(ternary));
   };
   const auto part = [&](bool imaginary) -> Evaluator {
     return
