@@ -10,7 +10,7 @@
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/plan.h"
-#include "fpmath/utils/report/schema/checkpoint.h"
+#include "fpmath/utils/report/schema/audit_checkpoint.h"
 #include "fpmath/utils/report/schema/reader.h"
 #include "fpmath/utils/report/schema/worst_cases.h"
 #include "fpmath/utils/report/schema/writer.h"
@@ -158,7 +158,7 @@ ExitStatus run(const AuditArguments& options) {
   ranks.share_standard_input(read_files);
   const bool leads = ranks.rank() == 0;
   Plan plan;
-  std::optional<Checkpoint> checkpoint;
+  std::optional<AuditCheckpoint> checkpoint;
   const bool ready = ranks.all_succeed([&] {
     if (options.found_cases && (options.functions.size() > 1 || options.functions[0] == "all")) {
       throw Error("--export needs exactly one function");

@@ -85,6 +85,13 @@ ScopedMode::ScopedMode(Mode mode) : saved_(read_state()) {
   if (wanted != saved_) write_state(wanted);
 }
 
+ScopedMode::ScopedMode(Mode mode, ControlState start) : saved_(read_state()) {
+  if (mode.rounding != Rounding::nearest) start &= ~layout.rounding.back();
+  const ControlState wanted = start | layout.rounding[static_cast<std::size_t>(mode.rounding)] |
+                              layout.denormals[static_cast<std::size_t>(mode.denormals)];
+  if (wanted != saved_) write_state(wanted);
+}
+
 ScopedMode::~ScopedMode() {
   if (read_state() != saved_) write_state(saved_);
 }

@@ -28,6 +28,9 @@ class ScopedMode {
   explicit ScopedMode(Mode mode);
   explicit ScopedMode(Rounding rounding) : ScopedMode({rounding, current_mode().denormals}) {}
   explicit ScopedMode(Denormals denormals) : ScopedMode({current_mode().rounding, denormals}) {}
+  /// As a program that is in the state `start` and asks for `mode`: it sets a rounding mode other
+  /// than nearest and the flush bits that `mode` has, and touches nothing else.
+  ScopedMode(Mode mode, ControlState start);
   ~ScopedMode();
 
   ScopedMode(const ScopedMode&) = delete;

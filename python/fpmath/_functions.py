@@ -84,7 +84,7 @@ def framework_function(framework: str, selection: Selection, wait: Wait) -> Kern
 
 
 @functools.lru_cache(maxsize=None)
-def load(path: str) -> tuple[types.ModuleType, str, str]:
+def load(path: str) -> tuple[types.ModuleType, str, KeptEnvironment]:
     """As `python FILE` finds modules, but not as `__main__`. Also gives the build, and what that did to the modes."""
     # The file may be edited while its imports load.
     build = build_of(path)
@@ -99,7 +99,7 @@ def load(path: str) -> tuple[types.ModuleType, str, str]:
     except (Exception, SystemExit) as error:
         hint = f"; that was {sys.executable}, and --python names another" if isinstance(error, ImportError) else ""
         raise Fault(f"loading {os.path.basename(path)} {failure_text(error)}{hint}") from error
-    return module, build, environment.change
+    return module, build, environment
 
 
 def file_names(path: str, wait: Wait) -> list[str]:
@@ -114,7 +114,7 @@ def file_names(path: str, wait: Wait) -> list[str]:
 
 def file_function(path: str, framework: str, selection: Selection, wait: Wait) -> Kernel:
     wait(LOADING_SECONDS)
-    module, build, load_effect = load(path)
+    module, build, loading = load(path)
     # `sqrt` stands for sqrtf, but not for f16sqrtf.
     narrows = selection.results[0] != selection.arguments[0] and "int" not in selection.results[0]
     wanted = [selection.c_name] if narrows else [selection.c_name, selection.name]
@@ -125,7 +125,8 @@ def file_function(path: str, framework: str, selection: Selection, wait: Wait) -
     label = f"{names[0]} of {os.path.basename(path)}"
     kernel = fitting_kernel(member(module, names[0]), label, framework, selection, wait)
     wait(LOADING_SECONDS)
-    kernel.description.update(symbol=names[0], file=path, build=build, load_effect=load_effect)
+    kernel.environment = loading.left
+    kernel.description.update(symbol=names[0], file=path, build=build, load_effect=loading.change)
     kernel.description.update({f"build of {name}": build for name, build in dependencies(path).items()})
     first, dot, rest = names[0].partition(".")
     kernel.definition = (

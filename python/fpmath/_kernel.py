@@ -39,9 +39,11 @@ class Kernel:
         self.description = {"version": f"with {arrays.name} {arrays.module.__version__}", "target": arrays.target}
         # The statements that make `f` in a reproducer.
         self.definition = "f = ...  # The callable that was audited."
+        # The floating-point environment that importing its file left, if that is not the usual one.
+        self.environment = b""
 
     def _compute(self, count: int, arguments: Sequence[Any]) -> list[Any]:
-        with KeptEnvironment() as environment, self.arrays.calling():
+        with KeptEnvironment(self.environment) as environment, self.arrays.calling():
             returned = self._function(*arguments)
         if environment.change:
             raise Fault(f"{environment.change}, and does not restore that")

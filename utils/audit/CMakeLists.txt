@@ -18,6 +18,7 @@ fpmath_add_library(audit
   search/cluster_simd.cpp
   search/fixed_sample.cpp
   search/hard_rounds.cpp
+  search/released_work.cpp
   search/search.cpp
   sweep/exhaustive.cpp
   sweep/far_overflow.cpp

@@ -1,4 +1,5 @@
 fpmath_add_library(jobs
+  checkpoint.cpp
   ranks.cpp
   scheduler.cpp
 )

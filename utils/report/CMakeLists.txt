@@ -16,7 +16,7 @@ fpmath_add_library(report
   page/overview_html.cpp
   page/page_binades.cpp
   page/page_results.cpp
-  schema/checkpoint.cpp
+  schema/audit_checkpoint.cpp
   schema/json_source.cpp
   schema/printable.cpp
   schema/reader.cpp

@@ -1,5 +1,6 @@
 fpmath_add_library(subject
   again.cpp
+  array_lengths.cpp
   batch.cpp
   library.cpp
   load_failure.cpp
@@ -17,9 +18,11 @@ fpmath_add_library(subject
   abi/latency.cpp
   abi/register_call.cpp
   abi/symbol_forms.cpp
+  abi/trials.cpp
   abi/vector_abi_16.cpp
   abi/vector_call.cpp
   abi/vector_isa.cpp
+  native/archive.cpp
   native/builds.cpp
   native/cpu_libraries.cpp
   native/cpu_subject.cpp

@@ -40,7 +40,7 @@ struct SubjectInfo {
   /// The entry point's offset in the file, which tells apart the variants that a library chooses
   /// among at run time. 0 if there is none.
   std::uint64_t entry_offset = 0;
-  /// What loading the library did to the floating-point environment, if anything. It was undone.
+  /// What loading the library did to the floating-point environment, if anything. Calls get that.
   std::string load_effect{};
   /// For a C or C++ file, the compiler and its flags, quoted for a shell.
   std::string compiler{};

@@ -58,7 +58,8 @@ std::string provenance_text(const SubjectInfo& subject) {
     text += fmt::format("\n  host {}; only the code path taken here was tested", subject.target);
   text += called_as_text(subject);
   if (!subject.load_effect.empty()) {
-    text += fmt::format("\n  warning: loading it {}; that was undone", subject.load_effect);
+    text += fmt::format("\n  warning: loading it {}, so it was called in that mode",
+                        subject.load_effect);
   }
   return text + '\n';
 }

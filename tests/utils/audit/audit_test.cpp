@@ -157,14 +157,14 @@ TEST(Audit, TakesANanForASignalingArgumentOnly) {
   EXPECT_EQ(wrong.first.input, request.list[1]);
 }
 
-TEST(Audit, BlamesNoOtherInputForAChangeOfMode) {
+TEST(Audit, JudgesTheNextCallsInTheModeThatOneLeaves) {
   const auto subject = subject_of<float>("expf", [](float x) {
     const float y = right_expf(x);
     if (x == 1) std::fesetround(FE_UPWARD);
     return y;
   });
   const Audit audit = audit_of(*subject, "1:1.001");
-  EXPECT_EQ(audit.rows.at(0).tally.misrounded(), 0U);
+  EXPECT_GT(audit.rows.at(0).tally.misrounded(), 0U);
   EXPECT_TRUE(audit.warning.starts_with("expf(0x1p+0) sets rounding to up")) << audit.warning;
 }
 

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <memory>
 #include <numeric>
@@ -17,6 +16,7 @@
 #include "fpmath/utils/audit/search/cluster.h"
 #include "fpmath/utils/audit/search/fixed_sample.h"
 #include "fpmath/utils/audit/search/hard_rounds.h"
+#include "fpmath/utils/audit/search/released_work.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/by_result.h"
 #include "fpmath/utils/inputs/probes.h"
@@ -74,8 +74,27 @@ class Search {
   void run() {
     add_list(probes(operation_), true);
     add_recalled();
-    add_fixed_parts();
-    for (int epoch = 0; (epoch == 0 && !resumes_release_) || !finished(); ++epoch) {
+    const auto sample = fixed_sample(operation_, std::span(ranges_).first(operation_.arity()));
+    const auto sample_parts = judge_fixed("random sample", sample, "fixed");
+    const auto trap_parts = judge_list(context_, within_ranges(traps(operation_)), "traps");
+    const auto released = released_work(context_);
+    add_parts(released);
+    if (!released.empty() && finished()) {
+      // A finished search keeps its figures, unless they hide a fault.
+      add_if_revealing(trap_parts);
+      add_if_revealing(sample_parts);
+      add_hard_cases();
+    } else {
+      add_parts(trap_parts);
+      survey_and_descend(sample_parts);
+    }
+    add_rows();
+  }
+
+ private:
+  /// `sample_parts` are the verdicts of the fixed sample.
+  void survey_and_descend(const std::vector<std::vector<Subtotal>>& sample_parts) {
+    for (int epoch = 0; epoch == 0 || !finished(); ++epoch) {
       const std::uint64_t earlier_inputs = inputs_;
       if (!operation_.function->series && epoch > 0) {
         add_list(aimed_inputs(operation_, aimed_count(operation_), random_.next()), false);
@@ -85,7 +104,7 @@ class Search {
       std::vector<Box> boxes = strata(epoch);
       add_by_result(boxes);
       boxes = refine(std::move(boxes), std::min(samples, 4 * first_samples), epoch == 0);
-      if (epoch == 0 && !resumes_release_) add_if_revealing(fixed_parts_);
+      if (epoch == 0) add_if_revealing(sample_parts);
       if (inputs_ == 0 && context_.trial.excluded) break;
       add_hard_cases();
       // Within three descents no group is chosen twice, so that the runners-up get their turn.
@@ -102,10 +121,8 @@ class Search {
         break;
       }
     }
-    add_rows();
   }
 
- private:
   [[nodiscard]] bool finished() const {
     const SearchOptions& options = context_.request.search;
     const double done = options.count
@@ -204,42 +221,6 @@ class Search {
       for (const Subtotal& part : parts[mode]) all.merge(part.tally);
       if (reveals_more(all, seen(mode))) return add_parts(parts);
     }
-  }
-
-  /// What comes before the first survey. A finished search of release 0.1 keeps its figures, unless
-  /// they hide a fault.
-  void add_fixed_parts() {
-    const auto inputs = fixed_sample(operation_, std::span(ranges_).first(operation_.arity()));
-    fixed_parts_ = judge_fixed("random sample", inputs, "fixed");
-    add_released_work();
-    const auto parts = judge_list(context_, within_ranges(traps(operation_)), "traps");
-    if (resumes_release_ && finished()) {
-      add_if_revealing(parts);
-    } else {
-      add_parts(parts);
-    }
-    if (!resumes_release_) return;
-    add_if_revealing(fixed_parts_);
-    add_hard_cases();
-  }
-
-  /// Release 0.1 drew other samples, so its jobs never come up again. Their keys are "cell" and the
-  /// ends of the first argument's side.
-  void add_released_work() {
-    const std::vector<std::string> keys = context_.scheduler.recorded("cell ");
-    std::vector<Box> boxes(keys.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      char* rest = nullptr;
-      boxes[i].sides[0].first = std::strtoll(keys[i].c_str() + keys[i].find(' '), &rest, 16);
-      boxes[i].sides[0].last = std::strtoll(rest, nullptr, 16);
-    }
-    add_boxes(boxes,
-              context_.scheduler.run<Tally>({
-                  .count = keys.size(),
-                  .key = [&](std::size_t i) { return keys[i]; },
-                  .run = [&](std::size_t, int) { return std::vector<Tally>(groups_.size()); },
-              }));
-    resumes_release_ = !keys.empty();
   }
 
   [[nodiscard]] bool wants_hard_cases() const {
@@ -477,11 +458,8 @@ class Search {
   std::set<Ordinal> resting_;
   /// The groups that no polynomial served in the first survey.
   std::set<Ordinal> costly_;
-  /// The verdicts of the fixed sample.
-  std::vector<std::vector<Subtotal>> fixed_parts_;
   std::unique_ptr<HardRounds> hard_;
   std::uint64_t hard_rounds_ = 0;
-  bool resumes_release_ = false;
   std::uint64_t inputs_ = 0;
 };
 

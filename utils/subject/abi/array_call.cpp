@@ -6,17 +6,16 @@
 #include <cstring>
 
 #include "fpmath/math/fp/environment.h"
+#include "fpmath/utils/subject/array_lengths.h"
 #include "fpmath/utils/subject/subject.h"
 
 namespace fpmath::inline subject {
 namespace {
 
-/// Long arrays take nine inputs in ten, and give the remainders that the short ones lack.
-constexpr std::array<std::uint16_t, 45> array_lengths{
-    1024, 1,  2,  3,  4,   5,  6,  7,  8,    9,   1023, 10,  11,  12,  13,
-    14,   15, 16, 17, 513, 18, 19, 20, 21,   22,  23,   24,  25,  26,  27,
-    28,   29, 30, 31, 32,  33, 34, 35, 1000, 765, 1020, 623, 560, 498, 536};
-constexpr std::size_t longest_array = 1024;
+/// Every batch starts with these. Lengths at random follow.
+constexpr std::array<std::uint16_t, 37> first_lengths{
+    1024, 1,  2,  3,  4,  5,  6,  7,  8,  9,  1023, 10, 11, 12, 13, 14, 15, 16, 17,
+    18,   19, 20, 21, 22, 23, 24, 25, 26, 27, 28,   29, 30, 31, 32, 33, 34, 35};
 constexpr std::size_t widest_stride = 3;
 constexpr std::size_t whole_vectors = 64;
 
@@ -29,7 +28,10 @@ constexpr std::size_t fence = 256;
 class FencedArray {
  public:
   char* place(std::size_t offset, std::size_t bytes) {
-    start_ = storage_.data() + fence + offset;
+    // The spare room keeps a longer overrun away from other data.
+    constexpr std::size_t spare = 1 << 15;
+    storage_.resize(std::max(storage_.size(), (bytes + spare) / sizeof(Line)));
+    start_ = reinterpret_cast<char*>(storage_.data()) + fence + offset;
     bytes_ = bytes;
     std::memset(start_ - fence, filler, fence);
     std::memset(start_ + bytes, filler, fence);
@@ -44,9 +46,11 @@ class FencedArray {
     return from[0] == static_cast<char>(filler) && std::memcmp(from, from + 1, fence - 1) == 0;
   }
 
-  static constexpr std::size_t size = 3 * fence + widest_stride * longest_array * sizeof(UInt128);
+  struct alignas(64) Line {
+    std::array<char, 64> bytes;
+  };
 
-  alignas(64) std::array<char, size> storage_{};
+  std::vector<Line> storage_;
   char* start_ = nullptr;
   std::size_t bytes_ = 0;
 };
@@ -236,10 +240,14 @@ BatchFunction array_kernel(const Signature& signature, void* entry,
   return [signature, entry, repeats, parameters = std::move(parameters)](const Batch& batch) {
     // The first strides that are not all 1 are 3 and 2.
     constexpr std::size_t first_strides = 5;
+    if (batch.count == 0) return;
+    const auto start = std::chrono::steady_clock::now();
+    Random random = random_for(signature, batch);
     for (std::size_t done = 0, call = 0; done < batch.count; ++call) {
       const std::size_t turn = call / repeats;
-      const std::size_t count =
-          std::min<std::size_t>(array_lengths[turn % array_lengths.size()], batch.count - done);
+      const std::size_t count = std::min<std::size_t>(
+          turn < first_lengths.size() ? first_lengths[turn] : random_length(random, 5, 12),
+          batch.count - done);
       const bool is_padded = call == 0 && batch.signals.run != tail_run;
       const std::size_t length =
           is_padded ? (count + whole_vectors - 1) / whole_vectors * whole_vectors : count;
@@ -249,6 +257,11 @@ BatchFunction array_kernel(const Signature& signature, void* entry,
                   strides, turn);
       done += count;
     }
+    try_more_lengths(signature, batch, start, [&](const Batch& array) {
+      const Strides strides =
+          array.count % 2 == 0 ? strides_for(parameters, array.count / 2) : unit_strides;
+      call_fenced(signature, entry, parameters, array, array.count, strides, array.count);
+    });
   };
 }
 

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstring>
 
-#include "fpmath/math/fp/environment.h"
 #include "fpmath/utils/subject/abi/array_call.h"
 #include "fpmath/utils/subject/abi/register_call.h"
 #include "fpmath/utils/subject/abi/vector_abi.h"
@@ -108,24 +107,6 @@ BatchFunction vector_kernel(const Signature& signature, void* entry, const Conve
 }
 
 }  // namespace
-
-bool returns_vector_in_memory([[maybe_unused]] void* entry, std::size_t vector_bytes) {
-  if (vector_bytes <= 16) return false;
-#if defined(__x86_64__)
-  // The address for such a result is the first integer argument, which others ignore.
-  using Vector = VectorInMemory<64>;
-  Vector before{};
-  before.bytes.fill(0x3f);
-  Vector result{};
-  result.bytes.fill(0x5a);
-  const ScopedMode restore(Mode{});
-  reinterpret_cast<void (*)(Vector*, Vector, Vector, Vector)>(entry)(&result, before, before,
-                                                                     before);
-  return std::ranges::count(result.bytes, 0x5a) != std::ssize(result.bytes);
-#else
-  return true;
-#endif
-}
 
 Signature signature_of_part(const Signature& signature, int result_index) {
   const FormatId format = signature.arguments()[0].format();

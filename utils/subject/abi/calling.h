@@ -64,9 +64,6 @@ struct Convention {
   }
 };
 
-/// Makes one call of a function of vectors, and says whether its result came back in memory.
-[[nodiscard]] bool returns_vector_in_memory(void* entry, std::size_t vector_bytes);
-
 /// That of the function that gives one result, where the results are `apart`.
 [[nodiscard]] Signature signature_of_part(const Signature& signature, int result_index);
 

@@ -25,6 +25,8 @@ struct DeclaredType {
   bool pointer = false;
   /// Whether what it points to is const.
   bool constant = false;
+  /// Whether it is complex, and its name leaves open whether `format` is x87 or binary128.
+  bool is_format_open = false;
 
   [[nodiscard]] bool is_integer() const {
     return kind == Kind::signed_integer || kind == Kind::unsigned_integer;

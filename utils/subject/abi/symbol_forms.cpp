@@ -165,6 +165,12 @@ std::vector<std::string> usual_symbols(const Operation& operation, const Variant
   return symbols;
 }
 
+std::vector<std::string> symbols_in_file(const Operation& operation, const std::string& pattern,
+                                         const Variant& variant) {
+  if (pattern.empty()) return usual_symbols(operation, variant);
+  return {symbol_from(pattern, operation.name())};
+}
+
 std::string frexp_part(std::string symbol, int result_index) {
   const std::string_view other = frexp_parts.at(1 - result_index);
   if (const std::size_t at = symbol.find(other); at != std::string::npos)

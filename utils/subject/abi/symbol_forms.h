@@ -40,6 +40,10 @@ struct Variant {
 /// that the processor can run, last.
 [[nodiscard]] std::vector<std::string> usual_symbols(const Operation& operation,
                                                      const Variant& variant);
+/// The symbol that `pattern` gives, or the usual ones if it is empty.
+[[nodiscard]] std::vector<std::string> symbols_in_file(const Operation& operation,
+                                                       const std::string& pattern,
+                                                       const Variant& variant);
 
 /// SLEEF has a function for each result of `frexp`. `symbol` is either.
 [[nodiscard]] std::string frexp_part(std::string symbol, int result_index);

@@ -32,4 +32,9 @@ struct alignas(64) VectorFrame {
 template <std::size_t VectorBytes>
 void call_with_frame(void* entry, VectorFrame& frame, bool returns_struct);
 
+/// Passes three vectors in registers, and three on the stack that are filled with `stack_byte`.
+/// Gives the first 16 bytes of the result.
+template <std::size_t VectorBytes>
+void call_with_stack(void* entry, int stack_byte, VectorSlot& result);
+
 }  // namespace fpmath::inline subject

@@ -60,4 +60,17 @@ void call_with_frame(void* entry, VectorFrame& frame, bool returns_struct) {
   std::memcpy(frame.returned->data(), &value, sizeof value);
 }
 
+template <std::size_t VectorBytes>
+void call_with_stack(void* entry, int stack_byte, VectorSlot& result) {
+  using V = typename RegisterVector<VectorBytes>::Type;
+  struct Stack {
+    V x, y, z;
+  } stack;
+  V v;
+  std::memset(&stack, stack_byte, sizeof stack);
+  std::memset(&v, 0x3f, sizeof v);
+  v = reinterpret_cast<V (*)(V, V, V, Stack)>(entry)(v, v, v, stack);
+  std::memcpy(result.data(), &v, 16);
+}
+
 }  // namespace fpmath::inline subject

@@ -7,7 +7,6 @@
 #include <cfenv>
 
 #include "fpmath/utils/subject/abi/latency.h"
-#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/signal_column.h"
 #include "fpmath/utils/subject/worker/culprit.h"
 #include "fpmath/utils/subject/worker/worker.h"
@@ -15,8 +14,8 @@
 
 namespace fpmath::inline subject {
 
-CpuSubject::States CpuSubject::attempt(const Batch& batch, Mode mode) const {
-  const ScopedMode scope(mode);
+CpuSubject::States CpuSubject::attempt(const Batch& batch, Mode mode, ControlState from) const {
+  const ScopedMode scope(mode, from);
   const ControlState before = control_state();
   const auto start = std::chrono::steady_clock::now();
   try {
@@ -32,12 +31,13 @@ CpuSubject::States CpuSubject::attempt(const Batch& batch, Mode mode) const {
   return {before, control_state()};
 }
 
-CpuSubject::States CpuSubject::call_and_observe(const Batch& batch, Mode mode) const {
+CpuSubject::States CpuSubject::call_and_observe(const Batch& batch, Mode mode,
+                                                ControlState from) const {
   try {
-    return attempt(batch, mode);
+    return attempt(batch, mode, from);
   } catch (const WorkerFailure& failure) {
     name_culprit(operation().signature, batch, mode, failure.what(),
-                 [&](const Batch& part) { attempt(part, mode); });
+                 [&](const Batch& part) { attempt(part, mode, from); });
   }
 }
 
@@ -48,23 +48,40 @@ void CpuSubject::call(const Batch& batch, Mode mode) const {
     const std::scoped_lock lock(change_mutex_);
     if (!tried_) tried_.emplace(std::array{input(0), input(batch.count - 1)}, mode);
   }
-  if (whole.before != whole.after) find_changes_of_mode(batch, mode);
+  if (whole.before == whole.after) return;
+  if (!find_changes_of_mode(batch, mode)) {
+    // It happens once, as when a first call opens a library, and a program keeps it for good.
+    keep_change(whole.before, whole.after);
+    (void)call_and_observe(batch, mode);
+    note_change(batch, 0, whole);
+  } else if (batch.signals.entries == nullptr) {
+    (void)call_and_observe(batch, Mode{}, whole.after);
+  }
 }
 
-void CpuSubject::find_changes_of_mode(const Batch& batch, Mode mode) const {
+bool CpuSubject::find_changes_of_mode(const Batch& batch, Mode mode) const {
   const SignalColumn& signals = batch.signals;
   const std::size_t step = signals.entries != nullptr ? std::min(lanes(), signals.run) : lanes();
+  bool found = false;
   for (std::size_t i = 0; i < batch.count; i += step) {
     const Batch one = part_of(operation().signature, batch, i, std::min(step, batch.count - i));
-    const auto [before, after] = call_and_observe(one, mode);
-    if (before == after) continue;
-    if (signals.entries != nullptr) signals.entries[i / signals.run].flags |= Raised::changed_modes;
-    const Input input = input_at(operation().signature, batch, i);
-    const std::scoped_lock lock(change_mutex_);
-    if (!change_.text.empty() && change_.input <= input) continue;
-    change_ = {input, fmt::format("{} {}; such changes were undone", operation().call(input),
-                                  describe_change(before, after))};
+    const States states = call_and_observe(one, mode);
+    if (states.before == states.after) continue;
+    note_change(batch, i, states);
+    found = true;
   }
+  return found;
+}
+
+void CpuSubject::note_change(const Batch& batch, std::size_t index, States states) const {
+  const SignalColumn& signals = batch.signals;
+  if (signals.entries != nullptr)
+    signals.entries[index / signals.run].flags |= Raised::changed_modes;
+  const Input input = input_at(operation().signature, batch, index);
+  const std::scoped_lock lock(change_mutex_);
+  if (!change_.text.empty() && change_.input <= input) return;
+  change_ = {input, fmt::format("{} {}, and does not restore that", operation().call(input),
+                                describe_change(states.before, states.after))};
 }
 
 Observation CpuSubject::observe(const Input& input, Mode mode, Signals before) const {
@@ -113,7 +130,7 @@ SideEffect CpuSubject::remark_on_memory() const {
 
 double CpuSubject::time(const Batch& batch, Mode mode, TimingKind timing) const {
   const Signature& signature = operation().signature;
-  const ScopedMode scope(mode);
+  const ScopedMode scope(mode, program_state());
   if (timing == TimingKind::throughput) return seconds_of([&] { bare_(batch); });
   return timing == TimingKind::latency ? time_chain(bare_, lanes(), batch, signature)
                                        : time_chain(empty_kernel(signature), 1, batch, signature);

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "fpmath/math/fp/environment.h"
+#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/native/reproducer.h"
 #include "fpmath/utils/subject/subject.h"
 
@@ -25,7 +25,8 @@ class CpuSubject final : public Subject {
   /// Has `remark` say whether calls keep changing this memory.
   void watch(std::vector<std::span<const char>> memory) { watched_ = std::move(memory); }
 
-  /// A call that changes the mode does not affect the results of the calls after it.
+  /// The calls start in `program_state`. If one leaves another state, the batch gets the results
+  /// that a program's next calls would, unless its column of signals records the change.
   void call(const Batch& batch, Mode mode) const override;
   [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override;
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
@@ -41,12 +42,15 @@ class CpuSubject final : public Subject {
     ControlState before;
     ControlState after;
   };
-  [[nodiscard]] States call_and_observe(const Batch& batch, Mode mode) const;
+  [[nodiscard]] States call_and_observe(const Batch& batch, Mode mode,
+                                        ControlState from = program_state()) const;
   /// Throws `WorkerFailure` if the kernel throws.
-  States attempt(const Batch& batch, Mode mode) const;
+  States attempt(const Batch& batch, Mode mode, ControlState from) const;
 
   /// Computes the batch again call by call, so that no call runs in a mode that another left.
-  void find_changes_of_mode(const Batch& batch, Mode mode) const;
+  /// Says whether any call changed the mode again.
+  [[nodiscard]] bool find_changes_of_mode(const Batch& batch, Mode mode) const;
+  void note_change(const Batch& batch, std::size_t index, States states) const;
   [[nodiscard]] SideEffect remark_on_memory() const;
 
   BatchFunction kernel_;

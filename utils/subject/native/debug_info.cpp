@@ -1,11 +1,20 @@
 #include "fpmath/utils/subject/native/debug_info.h"
 
 #include <dwarf.h>
+#include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <span>
+#include <utility>
+
+#include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline subject {
 namespace {
@@ -30,6 +39,14 @@ std::string text_in(Dwarf_Die die, unsigned name = DW_AT_name) {
   return text != nullptr ? text : "";
 }
 
+/// 0 if there is none.
+Dwarf_Word number_in(Dwarf_Die die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr(&die, name, &attribute), &number);
+  return number;
+}
+
 std::vector<Dwarf_Die> children_of(Dwarf_Die die, std::initializer_list<int> tags) {
   std::vector<Dwarf_Die> children;
   Dwarf_Die child;
@@ -45,6 +62,31 @@ std::size_t size_of_type(Dwarf_Die type) {
   return size;
 }
 
+/// Whether a member function is a destructor, or a copy or move constructor, of `type`.
+bool copies_or_destroys(Dwarf_Die function, Dwarf_Die type) {
+  const std::string name = text_in(type);
+  if (text_in(function) != name.substr(0, name.find('<')))
+    return text_in(function).starts_with('~');
+  // The first parameter is `this`.
+  const std::vector<Dwarf_Die> parameters = children_of(function, {DW_TAG_formal_parameter});
+  Die taken = parameters.size() > 1 ? reference_in(parameters[1], DW_AT_type) : Die();
+  if (taken) taken = reference_in(*taken, DW_AT_type);
+  return taken && dwarf_peel_type(&*taken, &*taken) == 0 && text_in(*taken) == name;
+}
+
+/// C++ passes a class by its address if the class has such a function of its own. Clang says so,
+/// and GCC only lists the functions.
+bool is_passed_by_address(Dwarf_Die type) {
+  if (const Dwarf_Word told = number_in(type, DW_AT_calling_convention); told != 0)
+    return told == DW_CC_pass_by_reference;
+  return std::ranges::any_of(children_of(type, {DW_TAG_subprogram}), [&](Dwarf_Die function) {
+    return dwarf_hasattr(&function, DW_AT_artificial) == 0 &&
+           dwarf_hasattr(&function, DW_AT_deleted) == 0 &&
+           number_in(function, DW_AT_defaulted) != DW_DEFAULTED_in_class &&
+           copies_or_destroys(function, type);
+  });
+}
+
 std::string spelling(Die type, int depth = 0) {
   if (!type) return "void";
   if (depth > deepest_type) return "?";
@@ -57,7 +99,9 @@ std::string spelling(Die type, int depth = 0) {
     case DW_TAG_volatile_type:
       return spelling(reference_in(*type, DW_AT_type), depth + (depth > 0));
     case DW_TAG_array_type: return fmt::format("{} bytes of {}", size_of_type(*type), inner());
-    default: return text_in(*type).empty() ? "?" : text_in(*type);
+    default:
+      return (text_in(*type).empty() ? "?" : text_in(*type)) +
+             (is_passed_by_address(*type) ? " with a copy constructor or destructor" : "");
   }
 }
 
@@ -71,9 +115,7 @@ std::optional<FormatId> floating_format(std::size_t bytes, const std::string& na
 }
 
 DeclaredType base_type(Dwarf_Die type) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word encoding = 0;
-  dwarf_formudata(dwarf_attr(&type, DW_AT_encoding, &attribute), &encoding);
+  const Dwarf_Word encoding = number_in(type, DW_AT_encoding);
   const bool complex = encoding == DW_ATE_complex_float;
   DeclaredType found{Kind::other, size_of_type(type) / (complex ? 2 : 1), {}, complex};
   if (encoding == DW_ATE_signed || encoding == DW_ATE_signed_char)
@@ -85,6 +127,7 @@ DeclaredType base_type(Dwarf_Die type) {
   if (format && (complex || encoding == DW_ATE_float)) {
     found.kind = Kind::floating;
     found.format = *format;
+    found.is_format_open = format == FormatId::x87 && text_in(type) == "complex";
   }
   return found;
 }
@@ -120,7 +163,8 @@ std::vector<DeclaredType> parts_of_type(Die type, int depth) {
   if (tag == DW_TAG_base_type) return {base_type(*type)};
   if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type) {
     // Only one member of a larger struct is worth following; the rest could lead far.
-    if (size_of_type(*type) > 64 || dwarf_hasattr(&*type, DW_AT_declaration) != 0)
+    if (size_of_type(*type) > 64 || dwarf_hasattr(&*type, DW_AT_declaration) != 0 ||
+        is_passed_by_address(*type))
       return {{Kind::other}};
     return members_of_struct(*type, depth + 3);
   }
@@ -199,11 +243,46 @@ std::optional<std::uint64_t> offset_of_symbol(Dwfl_Module* module, const std::st
   return std::nullopt;
 }
 
+/// With -gsplit-dwarf, a unit only points to the real one in another file.
+Dwarf_Die whole_unit(Dwarf_Die unit) {
+  std::uint8_t kind = 0;
+  Dwarf_Die split{};
+  dwarf_cu_info(unit.cu, nullptr, &kind, nullptr, &split, nullptr, nullptr, nullptr);
+  return kind == DW_UT_skeleton && split.addr != nullptr ? split : unit;
+}
+
+/// The check that a debug link holds.
+GElf_Word crc32_of(const std::string& bytes) {
+  GElf_Word crc = ~0U;
+  for (const unsigned char byte : bytes) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xedb88320;
+  }
+  return ~crc;
+}
+
+/// By the build id, or else by the debug link. libdw's own finder for both would load a client for
+/// downloads, and some thirty libraries with it, beside the subject.
+int find_debug_file(Dwfl_Module* module, void** data, const char* name, Dwarf_Addr base,
+                    const char* file, const char* link, GElf_Word crc, char** found) {
+  const int opened = dwfl_build_id_find_debuginfo(module, data, name, base, file, link, crc, found);
+  if (opened >= 0 || file == nullptr || link == nullptr) return opened;
+  const std::filesystem::path folder = std::filesystem::path(file).parent_path();
+  for (const auto& place : {folder, folder / ".debug", "/usr/lib/debug" / folder.relative_path()}) {
+    const std::filesystem::path path = place / link;
+    std::error_code absent;
+    if (path == file || !is_regular_file(path, absent)) continue;
+    if (build_id_of(path) != build_id_of(file) && crc32_of(content_of(path)) != crc) continue;
+    *found = strdup(path.c_str());
+    return open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  }
+  return -1;
+}
+
 }  // namespace
 
 DebugInfo::DebugInfo(const std::string& path) {
-  // This finder looks only at local files.
-  static const Dwfl_Callbacks callbacks{nullptr, dwfl_build_id_find_debuginfo, nullptr, nullptr};
+  static const Dwfl_Callbacks callbacks{nullptr, find_debug_file, nullptr, nullptr};
   session_.reset(dwfl_begin(&callbacks), dwfl_end);
   module_ = dwfl_report_elf(session_.get(), "", path.c_str(), -1, 0, true);
   dwfl_report_end(session_.get(), nullptr, nullptr);
@@ -215,8 +294,9 @@ std::optional<Prototype> DebugInfo::function(const std::string& symbol,
   if (module_ == nullptr || !offset) return std::nullopt;
   Dwarf_Addr bias = 0;
   for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;) {
-    if (dwarf_haspc(unit, *offset - bias) <= 0 || !passes_as_c_does(unit)) continue;
-    const Die found = function_at(*unit, *offset - bias);
+    if (dwarf_haspc(unit, *offset - bias) <= 0) continue;
+    Dwarf_Die whole = whole_unit(*unit);
+    const Die found = passes_as_c_does(&whole) ? function_at(whole, *offset - bias) : Die();
     if (!found) continue;
     Prototype prototype =
         prototype_of(reference_in(*found, DW_AT_abstract_origin).value_or(*found));
@@ -243,6 +323,19 @@ std::optional<Prototype> DebugInfo::pointee(const std::string& variable) const {
     }
   }
   return std::nullopt;
+}
+
+std::string build_id_of(const std::string& path) {
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"),
+                                                             std::fclose);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(
+      file ? elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr) : nullptr, elf_end);
+  const void* bytes = nullptr;
+  const ssize_t size = elf ? dwelf_elf_gnu_build_id(elf.get(), &bytes) : 0;
+  if (size <= 0) return hash_of_file(path);
+  return fmt::format("{:02x}",
+                     fmt::join(std::span(static_cast<const unsigned char*>(bytes), size), ""));
 }
 
 }  // namespace fpmath::inline subject

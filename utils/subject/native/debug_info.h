@@ -12,7 +12,8 @@ struct Dwfl_Module;
 
 namespace fpmath::inline subject {
 
-/// The DWARF of a shared object: its own, or that which is installed under its build id.
+/// The DWARF of a shared object: its own, or that of the files that its build id, its debug link or
+/// -gsplit-dwarf lead to.
 class DebugInfo {
  public:
   /// A file without any tells nothing.
@@ -29,5 +30,8 @@ class DebugInfo {
   std::shared_ptr<Dwfl> session_;
   Dwfl_Module* module_ = nullptr;
 };
+
+/// The linker's build id, or else a hash of the file.
+[[nodiscard]] std::string build_id_of(const std::string& path);
 
 }  // namespace fpmath::inline subject

@@ -3,9 +3,24 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <atomic>
 #include <vector>
 
 namespace fpmath::inline subject {
+namespace {
+
+/// The bits in which `program_state` differs from the default one.
+std::atomic<ControlState> kept_changes = 0;
+
+ControlState default_state() {
+  static const ControlState state = [] {
+    const ScopedMode scope(Mode{});
+    return control_state();
+  }();
+  return state;
+}
+
+}  // namespace
 
 std::string describe_change(ControlState before, ControlState after) {
   if (before == after) return "";
@@ -22,5 +37,14 @@ std::string describe_change(ControlState before, ControlState after) {
     return fmt::format("changes the control state from {:#x} to {:#x}", before, after);
   return fmt::format("sets {}", fmt::join(changes, " and "));
 }
+
+ControlState program_state() { return default_state() ^ kept_changes; }
+
+void keep_change(ControlState before, ControlState after) {
+  const ControlState changed = before ^ after;
+  kept_changes = (kept_changes & ~changed) | ((after ^ default_state()) & changed);
+}
+
+std::string load_effect() { return describe_change(default_state(), program_state()); }
 
 }  // namespace fpmath::inline subject

@@ -1,3 +1,4 @@
+// What subjects do to the floating-point control state.
 #pragma once
 
 #include <string>
@@ -8,5 +9,16 @@ namespace fpmath::inline subject {
 
 /// Such as "sets denormals to ftz-daz"; empty if the two states are the same.
 [[nodiscard]] std::string describe_change(ControlState before, ControlState after);
+
+/// The state in which a program would make its calls: the default one, with the changes that this
+/// process's subjects made while they were loaded or set themselves up. fpmath's own code never
+/// runs in it.
+[[nodiscard]] ControlState program_state();
+
+/// Adds a change to that state.
+void keep_change(ControlState before, ControlState after);
+
+/// How that state differs from the default one, in the words of `describe_change`.
+[[nodiscard]] std::string load_effect();
 
 }  // namespace fpmath::inline subject

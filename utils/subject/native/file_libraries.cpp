@@ -3,54 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/subject/native/archive.h"
 #include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/native/definitions.h"
 #include "fpmath/utils/subject/native/source_file.h"
-#include "fpmath/utils/subject/native/toolchain.h"
 #include "fpmath/utils/support/error.h"
-#include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
 namespace {
-
-std::vector<std::string> symbols_in_file(const Operation& operation, const LibraryOptions& options,
-                                         const Variant& variant) {
-  if (options.symbol.empty()) return usual_symbols(operation, variant);
-  return {symbol_from(options.symbol, operation.name())};
-}
-
-std::unique_ptr<SymbolLibrary> open_archive(const std::string& spec, const std::string& path,
-                                            const LibraryOptions& options, const Variant& variant) {
-  const std::vector<std::string> defined = defined_functions(path, false);
-  std::vector<std::string> wanted;
-  const auto want = [&](const std::string& name) {
-    if (std::ranges::binary_search(defined, name) && std::ranges::count(wanted, name) == 0)
-      wanted.push_back(name);
-  };
-  for (const Operation& operation : all_operations()) {
-    for (const Operation& output : operation.outputs())
-      std::ranges::for_each(symbols_in_file(output, options, variant), want);
-  }
-  for (const NamedFormula& formula : named_formulas()) {
-    for (const FormatId format : all_formats)
-      want(
-          symbol_from(options.symbol, fmt::format("{}{}", formula.name, layout_of(format).suffix)));
-  }
-
-  const LinkedArchive archive(path, wanted);
-  auto library =
-      std::make_unique<SymbolLibrary>(spec, archive.object(), options.symbol, options.signature);
-  library->find = [archive](const std::string& name) { return archive.find(name); };
-  library->functions = [names = defined] { return names; };
-  // LLVM libc's bfloat16 is a struct, and its namespace is in the names of its C++ functions.
-  if (std::ranges::any_of(defined, [](const std::string& name) {
-        return name.find("__llvm_libc") != std::string::npos;
-      })) {
-    library->linkage.convention.bfloat16 = NarrowRegister::integer;
-  }
-  return library;
-}
 
 /// After the first name, adds its symbol where it was declared in C++ without extern "C".
 std::vector<std::string> with_cpp_symbol(std::vector<std::string> names,
@@ -178,7 +138,7 @@ std::unique_ptr<SymbolLibrary> open_file(const std::string& spec, const std::str
   const std::string file = existing_file(path);
   const std::string extension = std::filesystem::path(file).extension();
   std::unique_ptr<SymbolLibrary> library;
-  if (lower_case(extension) == ".a") {
+  if (is_archive(file)) {
     library = open_archive(spec, file, options, variant);
   } else if (extension == ".c" || extension == ".cpp" || extension == ".cc" ||
              extension == ".cxx") {
@@ -196,7 +156,7 @@ std::unique_ptr<SymbolLibrary> open_file(const std::string& spec, const std::str
   }
   library->info.file = file;
   library->symbols_for = [=, compiled = library->is_compiled()](const Operation& operation) {
-    const std::vector<std::string> names = symbols_in_file(operation, options, variant);
+    const std::vector<std::string> names = symbols_in_file(operation, options.symbol, variant);
     return compiled ? with_cpp_symbol(names, operation) : names;
   };
   // What the file does not export is a scalar function, and no variant's.

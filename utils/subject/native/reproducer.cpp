@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fpmath/utils/subject/native/archive.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
@@ -45,7 +46,7 @@ std::string build_command(const SubjectInfo& info, const Linkage& linkage) {
     command = linkage.build + " -shared -fPIC -Wl,-Bsymbolic -lm -o subject.so && ";
     file = "./subject.so";
   }
-  if (lower_case(info.file).ends_with(".a")) {
+  if (is_archive(info.file)) {
     // Another libc's archive must supply this function, which the system's may have too, and no
     // more.
     command = fmt::format("cc -r -nostdlib -u {} {} -o subject.o && ", info.symbol, file);

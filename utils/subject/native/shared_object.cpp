@@ -1,19 +1,20 @@
 #include "fpmath/utils/subject/native/shared_object.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <link.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
-#include <span>
+#include <set>
 
-#include "fpmath/math/fp/environment.h"
+#include "fpmath/utils/subject/native/builds.h"
+#include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/worker/heartbeat.h"
 #include "fpmath/utils/support/error.h"
-#include "fpmath/utils/support/whole_file.h"
+#include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
 namespace {
@@ -24,66 +25,80 @@ int own_symbols_first() {
   return dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ? 0 : RTLD_DEEPBIND;
 }
 
-std::string build_id_in(const char* notes, std::size_t size, std::size_t alignment) {
-  const auto aligned = [&](std::size_t n) { return (n + alignment - 1) & ~(alignment - 1); };
-  for (std::size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
-    const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + at);
-    const std::size_t content = aligned(at + sizeof *note + note->n_namesz);
-    if (note->n_type == NT_GNU_BUILD_ID) {
-      const std::span bytes(reinterpret_cast<const unsigned char*>(notes + content),
-                            note->n_descsz);
-      return fmt::format("{:02x}", fmt::join(bytes, ""));
-    }
-    at = aligned(content + note->n_descsz);
-  }
-  return "";
-}
-
-std::span<const ElfW(Phdr)> segments_of(const link_map& map) {
-  struct Search {
-    std::uintptr_t base;
-    std::span<const ElfW(Phdr)> segments;
-  } search{map.l_addr, {}};
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t, void* data) {
-        auto& [base, segments] = *static_cast<Search*>(data);
-        if (object->dlpi_addr != base) return 0;
-        segments = {object->dlpi_phdr, object->dlpi_phnum};
-        return 1;
-      },
-      &search);
-  return search.segments;
-}
-
-std::span<const char> memory_of(const link_map& map, const ElfW(Phdr) & segment) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers.
-  return {reinterpret_cast<const char*>(map.l_addr + segment.p_vaddr), segment.p_memsz};
-}
-
-std::string build_id_of(const link_map& map, const std::string& path) {
-  for (const auto& segment : segments_of(map)) {
-    if (segment.p_type != PT_NOTE) continue;
-    const std::span notes = memory_of(map, segment);
-    std::string id = build_id_in(notes.data(), notes.size(), segment.p_align == 8 ? 8 : 4);
-    if (!id.empty()) return id;
-  }
-  return hash_of_file(path);
-}
-
 const link_map* map_of(void* handle) {
   const link_map* map = nullptr;
-  dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+  if (handle != nullptr) dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map));
   return map;
 }
 
-std::vector<const link_map*> loaded_objects() {
+/// What fpmath itself has loaded into this process.
+struct Loaded {
+  std::set<const link_map*> objects;
+  /// How many the process had closed by then.
+  std::uint64_t closed = 0;
+  /// The first object of the second namespace, if there is one.
+  void* apart = nullptr;
+};
+Loaded loaded;
+
+Lmid_t namespace_of(void* handle) {
+  Lmid_t id = LM_ID_NEWLM;
+  if (handle != nullptr) dlinfo(handle, RTLD_DI_LMID, &id);
+  return id;
+}
+
+std::vector<const link_map*> objects_in_process() {
   std::vector<const link_map*> maps;
-  for (const link_map* map = map_of(dlopen(nullptr, RTLD_LAZY)); map != nullptr; map = map->l_next)
-    maps.push_back(map);
+  for (const link_map* map : {map_of(dlopen(nullptr, RTLD_LAZY)), map_of(loaded.apart)}) {
+    for (; map != nullptr; map = map->l_next) maps.push_back(map);
+  }
   return maps;
 }
 
-std::vector<const link_map*> needed_by(const link_map& map) {
+std::uint64_t closed_objects() {
+  std::uint64_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* data) {
+        *static_cast<std::uint64_t*>(data) = object->dlpi_subs;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
+/// Lines such as "libm.so.6 => /lib/libm.so.6 (0x7f00)", for what a program would load with the
+/// file. None of its code runs.
+std::string loader_listing(const std::string& path) {
+  Dl_info loader{};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers.
+  dladdr(reinterpret_cast<void*>(getauxval(AT_BASE)), &loader);
+  if (loader.dli_fname == nullptr) return "";
+  return found_once("needed by " + build_id_of(path), [&] {
+    try {
+      return run_process({loader.dli_fname, "--list", path}).output;
+    } catch (const Error&) {
+      // Under an emulator, the loader may be no program that the host can start.
+      return std::string();
+    }
+  });
+}
+
+/// Whether the file links a library of its own, in place of which the loader would give it another
+/// of that name that this process already has.
+bool clashes_with_process(const std::string& path) {
+  return std::ranges::any_of(
+      split_words(loader_listing(path), "\t\n"), [](const std::string& line) {
+        const std::size_t arrow = line.find(" => ");
+        const std::size_t end = line.rfind(" (");
+        if (arrow == std::string::npos || end == std::string::npos || end < arrow + 4) return false;
+        const link_map* present =
+            map_of(dlopen(line.substr(0, arrow).c_str(), RTLD_LAZY | RTLD_NOLOAD));
+        return present != nullptr &&
+               build_id_of(present->l_name) != build_id_of(line.substr(arrow + 4, end - arrow - 4));
+      });
+}
+
+std::vector<const link_map*> needed_by(const link_map& map, Lmid_t space) {
   std::uintptr_t strings = 0;
   std::vector<std::uintptr_t> names;
   for (const ElfW(Dyn)* entry = map.l_ld; entry->d_tag != DT_NULL; ++entry) {
@@ -95,7 +110,8 @@ std::vector<const link_map*> needed_by(const link_map& map) {
   std::vector<const link_map*> needed;
   for (const std::uintptr_t name : names) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers.
-    void* handle = dlopen(reinterpret_cast<const char*>(strings + name), RTLD_LAZY | RTLD_NOLOAD);
+    const auto* text = reinterpret_cast<const char*>(strings + name);
+    void* handle = dlmopen(space, text, RTLD_LAZY | RTLD_NOLOAD);
     if (handle != nullptr) needed.push_back(map_of(handle));
   }
   return needed;
@@ -104,20 +120,28 @@ std::vector<const link_map*> needed_by(const link_map& map) {
 }  // namespace
 
 SharedObject::SharedObject(const std::string& name) {
-  const ScopedMode restore(Mode{});
-  const ControlState before = control_state();
+  const bool apart = name.find('/') != std::string::npos && clashes_with_process(name);
   const int flags = RTLD_NOW | RTLD_LOCAL | own_symbols_first();
-  const std::vector<const link_map*> present = loaded_objects();
+  const std::vector<const link_map*> present = objects_in_process();
+  const std::uint64_t closed = closed_objects();
   {
     const Preparing constructors_may_hang(false);
-    handle_ = dlopen(name.empty() ? nullptr : name.c_str(), flags);
+    const ScopedMode restore(Mode{}, program_state());
+    const ControlState before = control_state();
+    handle_ = apart ? dlmopen(namespace_of(loaded.apart), name.c_str(), flags)
+                    : dlopen(name.empty() ? nullptr : name.c_str(), flags);
+    keep_change(before, control_state());
   }
   if (handle_ == nullptr) throw Error("cannot load {}", dlerror());
-  load_effect_ = describe_change(before, control_state());
-  dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map_));
-  brought_ = loaded_objects();
+  if (apart && loaded.apart == nullptr) loaded.apart = handle_;
+  if (apart) errno_location_ = reinterpret_cast<int* (*)()>(dlsym(handle_, "__errno_location"));
+  map_ = map_of(handle_);
+  brought_ = objects_in_process();
   std::erase_if(brought_,
                 [&](const link_map* map) { return std::ranges::count(present, map) > 0; });
+  if (loaded.objects.empty()) loaded = {{present.begin(), present.end()}, closed, loaded.apart};
+  loaded.objects.insert(brought_.begin(), brought_.end());
+  loaded.closed += closed_objects() - closed;
   // A file in memory has no other name than its link.
   std::error_code nameless;
   path_ = std::filesystem::canonical(name.empty() ? "/proc/self/exe" : map_->l_name, nameless);
@@ -140,15 +164,28 @@ std::uint64_t SharedObject::offset_of(const void* address) const {
   return reinterpret_cast<std::uintptr_t>(address) - map_->l_addr;
 }
 
-std::string SharedObject::build_id() const { return build_id_of(*map_, path_); }
+std::string SharedObject::build_id() const { return build_id_of(path_); }
 
 std::vector<std::span<const char>> SharedObject::static_memory() const {
+  const ElfW(Phdr)* segments = nullptr;
+  const int count = dlinfo(handle_, RTLD_DI_PHDR, static_cast<void*>(&segments));
   std::vector<std::span<const char>> spans;
-  for (const auto& segment : segments_of(*map_)) {
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
-      spans.push_back(memory_of(*map_, segment));
+  for (const auto& segment : std::span(segments, std::max(count, 0))) {
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers.
+    spans.emplace_back(reinterpret_cast<const char*>(map_->l_addr + segment.p_vaddr),
+                       segment.p_memsz);
   }
   return spans;
+}
+
+BatchFunction SharedObject::sharing_errno(BatchFunction kernel) const {
+  if (errno_location_ == nullptr) return kernel;
+  return [kernel = std::move(kernel), location = errno_location_](const Batch& batch) {
+    *location() = errno;
+    kernel(batch);
+    errno = *location();
+  };
 }
 
 Dependencies SharedObject::dependencies() const {
@@ -160,13 +197,29 @@ Dependencies SharedObject::dependencies() const {
   Dependencies found;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t i = 0; i < all.size(); ++i) {
-    std::ranges::for_each(needed_by(*all[i]), add);
+    std::ranges::for_each(needed_by(*all[i], namespace_of(handle_)), add);
     if (i == 0) continue;
     const std::filesystem::path file = all[i]->l_name;
     // Two folders may hold files of one name.
-    found[file.filename()] += build_id_of(*all[i], file);
+    found[file.filename()] += build_id_of(file);
   }
   return found;
+}
+
+const Dependencies& opened_by_calls() {
+  static Dependencies opened;
+  for (const link_map* map : objects_in_process()) {
+    if (loaded.objects.contains(map) || opened.contains(map->l_name)) continue;
+    if (loaded.apart == nullptr && clashes_with_process(map->l_name)) {
+      throw Error(
+          "a call opened {}, which got one of fpmath's libraries in place of its own of that name; "
+          "link it to the library under test",
+          map->l_name);
+    }
+    opened.emplace(map->l_name, build_id_of(map->l_name));
+  }
+  if (closed_objects() != loaded.closed) opened.try_emplace("");
+  return opened;
 }
 
 }  // namespace fpmath::inline subject

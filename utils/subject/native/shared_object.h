@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fpmath/utils/subject/batch.h"
 #include "fpmath/utils/subject/identity.h"
 
 struct link_map;
@@ -16,7 +17,10 @@ namespace fpmath::inline subject {
 class SharedObject {
  public:
   /// `name` is a path, a name for the dynamic loader to find, or empty for this program. Throws
-  /// `Error` if it cannot be loaded. The floating-point environment is left as it was.
+  /// `Error` if it cannot be loaded. What it does to the control state goes into `program_state`.
+  ///
+  /// It gets the libraries that a program would. If this process has another of the same name, such
+  /// as libm.so.6, they all go into a second namespace of the loader.
   explicit SharedObject(const std::string& name);
 
   /// The symbol's address if this file defines it, and not merely a library that it needs.
@@ -33,16 +37,22 @@ class SharedObject {
   [[nodiscard]] std::uint64_t offset_of(const void* address) const;
   /// Its writable segments: the variables that all threads share.
   [[nodiscard]] std::vector<std::span<const char>> static_memory() const;
-  /// What its constructors did to the floating-point environment; empty if nothing.
-  [[nodiscard]] const std::string& load_effect() const { return load_effect_; }
+  /// A second namespace has its own errno. This has `kernel` read and set fpmath's.
+  [[nodiscard]] BatchFunction sharing_errno(BatchFunction kernel) const;
 
  private:
   void* handle_ = nullptr;
-  link_map* map_ = nullptr;
+  const link_map* map_ = nullptr;
   /// Those that were not in the process before.
   std::vector<const link_map*> brought_;
   std::string path_;
-  std::string load_effect_;
+  /// Null unless it is in the second namespace.
+  int* (*errno_location_)() = nullptr;
 };
+
+/// The libraries that came into this process otherwise than with a `SharedObject`, by their paths.
+/// An empty path stands for any that were closed again, and so cannot be named. Throws `Error`
+/// if one did not get the libraries that it would in a program.
+[[nodiscard]] const Dependencies& opened_by_calls();
 
 }  // namespace fpmath::inline subject

@@ -20,15 +20,15 @@ struct SourceFile {
   /// If set, this is compiled, with the file included before it.
   std::optional<std::string> glue{};
 
-  /// The same with a pointer to a function that may be static, inline or in a namespace. `type`,
+  /// This file with a pointer to a function that may be static, inline or in a namespace. `type`,
   /// unless empty, chooses among overloads and templates. Nothing if `symbol` is no name.
   [[nodiscard]] std::optional<SourceFile> pointing_at(const std::string& symbol,
                                                       const std::string& type) const;
 
   /// The path of a shared object. Throws `Error` with the compiler's messages.
   [[nodiscard]] std::string compile() const;
-  /// The same with DWARF, and not for running: DWARF would bring folders and line numbers into the
-  /// build id. Empty if that fails.
+  /// A shared object with DWARF, which is not for running: DWARF would bring folders and line
+  /// numbers into the build id. Empty if that fails.
   [[nodiscard]] std::string compile_for_types() const;
 
   /// The text that the compiler sees, with line markers. Throws `Error` with its messages.

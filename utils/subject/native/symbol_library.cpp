@@ -7,9 +7,11 @@
 #include "fpmath/utils/subject/abi/array_call.h"
 #include "fpmath/utils/subject/abi/fitting.h"
 #include "fpmath/utils/subject/abi/symbol_forms.h"
+#include "fpmath/utils/subject/abi/trials.h"
 #include "fpmath/utils/subject/native/builds.h"
 #include "fpmath/utils/subject/native/cpu_subject.h"
 #include "fpmath/utils/subject/native/debug_info.h"
+#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
 #include "fpmath/utils/subject/native/source_file.h"
 #include "fpmath/utils/subject/native/toolchain.h"
@@ -44,8 +46,15 @@ void try_out(Convention& convention, const Signature& signature, void* entry,
   const std::string found =
       found_once(fmt::format("trial of {} as {}", symbol, signature.declaration()), [&] {
         const Preparing a_call_may_hang(false);
-        return packed(assign_columns(signature, entry, convention.arrays),
-                      returns_vector_in_memory(entry, convention.vector_bytes));
+        const bool in_memory = returns_in_memory(entry, convention.vector_bytes);
+        if (!in_memory && reads_vectors_from_stack(entry, convention.vector_bytes)) {
+          throw Error(
+              "{} takes vectors of {} bytes on the stack and returns one in registers, which "
+              "no ABI does: compile its whole file with {}",
+              symbol, convention.vector_bytes,
+              convention.vector_bytes == 32 ? "-mavx" : "-mavx512f");
+        }
+        return packed(assign_columns(signature, entry, convention.arrays), in_memory);
       });
   std::string_view rest = found;
   convention.arrays = unpack<std::vector<ArrayParameter>>(rest);
@@ -61,7 +70,7 @@ SymbolLibrary::SymbolLibrary(const std::string& spec, const SharedObject& object
            .build_id = object.build_id(),
            .dependencies = object.dependencies(),
            .target = scalar_target(),
-           .load_effect = object.load_effect()},
+           .load_effect = load_effect()},
       symbols_for([](const Operation& operation) { return std::vector{operation.name()}; }),
       find([object](const std::string& name) { return object.find(name); }),
       functions([object] { return defined_functions(object.path(), true); }),
@@ -162,7 +171,7 @@ std::unique_ptr<Subject> SymbolLibrary::subject(const Operation& named) const {
   void* entry = find(*found);
   SubjectInfo described = info;
   described.symbol = *found;
-  described.entry_offset = object_.offset_of(entry);
+  if (!is_wrapped) described.entry_offset = object_.offset_of(entry);
 
   Linkage how = linkage;
   Convention& convention = how.convention;
@@ -184,8 +193,8 @@ std::unique_ptr<Subject> SymbolLibrary::subject(const Operation& named) const {
   if (apart) described.symbol = frexp_part(*found, operation.result_index());
   auto subject = std::make_unique<CpuSubject>(
       operation, described,
-      apart ? kernel_of_parts(operation, *found, convention)
-            : kernel_for(signature, entry, convention),
+      object_.sharing_errno(apart ? kernel_of_parts(operation, *found, convention)
+                                  : kernel_for(signature, entry, convention)),
       lanes, how,
       on_arrays ? bare_array_kernel(signature, entry, convention.arrays) : BatchFunction());
   if (is_path(info.library)) subject->watch(object_.static_memory());
@@ -207,6 +216,7 @@ Convention SymbolLibrary::checked_convention(Operation& operation, void* entry,
   };
   const std::string function = fmt::format("'{}' of {}", described.symbol, info.library);
   std::optional<Prototype> known = type_of(described.symbol, entry);
+  if (known) name_complex_formats(*known, entry);
   std::optional<Convention> convention = known ? fit(*known) : std::nullopt;
   if (known && !convention) {
     const bool may_differ = known->of_alias || (is_opaque(*known) && !signature_.empty());
@@ -214,7 +224,8 @@ Convention SymbolLibrary::checked_convention(Operation& operation, void* entry,
   }
 
   if (!signature_.empty()) {
-    const Prototype given = parse_prototype(signature_);
+    Prototype given = parse_prototype(signature_);
+    name_complex_formats(given, entry);
     const std::optional<Convention> asked = fit(given);
     if (!asked) throw refusal("--signature", given);
     if (!convention) {
@@ -226,6 +237,7 @@ Convention SymbolLibrary::checked_convention(Operation& operation, void* entry,
     }
   }
   if (!convention) {
+    if (is_older_fromfp(operation, entry)) operation = operation.older_form();
     described.signature = operation.signature.declaration();
     described.signature_assumed = true;
     return linkage.convention;

@@ -31,6 +31,9 @@ class SymbolLibrary final : public Library {
   std::function<std::vector<std::string>()> functions;
   /// Whether `fromfp` and its kin return integers, as they did before C23.
   bool predates_c23 = false;
+  /// Whether the loaded object is fpmath's own, so that offsets in it say nothing of the user's
+  /// file.
+  bool is_wrapped = false;
   /// The type of the function with this symbol and address, if anything tells. By default, DWARF.
   std::function<std::optional<Prototype>(const std::string&, void*)> type_of;
   /// Another library that has the operation where this one has no symbol for it, or null.

@@ -1,39 +1,12 @@
 #include "fpmath/utils/subject/native/toolchain.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
 #include <sstream>
 
-#include "fpmath/utils/subject/native/builds.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/process.h"
 
 namespace fpmath::inline subject {
-namespace {
-
-SharedObject link_archive(const std::string& path, std::span<const std::string> symbols) {
-  return SharedObject(built_file("archive", [&](const TemporaryDirectory& directory,
-                                                const std::string& output) {
-    // A hidden symbol cannot be exported, but a pointer to it can.
-    std::ofstream source(directory / "entries.c");
-    for (const std::string& symbol : symbols) {
-      source << fmt::format(
-          "__attribute__((visibility(\"hidden\"))) void {0}(void);\n"
-          "void (*const fpmath_entry_{0})(void) = {0};\n",
-          symbol);
-    }
-    source.close();
-    run_compiler(
-        path, compiler_command(
-                  false, {"-shared", "-fPIC", "-fno-builtin", "-w", directory / "entries.c", path,
-                          "-Wl,--exclude-libs,ALL,--build-id,--gc-sections", "-lm", "-o", output}));
-  }));
-}
-
-}  // namespace
 
 std::vector<std::string> compiler_command(bool cpp, std::initializer_list<std::string> arguments) {
   std::vector<std::string> command = command_in(cpp ? "CXX" : "CC", cpp ? "c++" : "cc");
@@ -66,14 +39,6 @@ std::vector<std::string> defined_functions(const std::string& path, bool shared)
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
-}
-
-LinkedArchive::LinkedArchive(const std::string& path, std::span<const std::string> symbols)
-    : object_(link_archive(path, symbols)) {}
-
-void* LinkedArchive::find(const std::string& symbol) const {
-  void* pointer = object_.find("fpmath_entry_" + symbol);
-  return pointer != nullptr ? *static_cast<void**>(pointer) : nullptr;
 }
 
 }  // namespace fpmath::inline subject

@@ -1,11 +1,8 @@
-// The system's compiler and nm, which turn an archive into a shared object.
+// The system's compiler and nm.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
-
-#include "fpmath/utils/subject/native/shared_object.h"
 
 namespace fpmath::inline subject {
 
@@ -19,20 +16,5 @@ void run_compiler(const std::string& path, std::vector<std::string> command);
 /// The global functions that an archive or a shared object defines, sorted.
 /// Throws `Error` if the file is neither.
 [[nodiscard]] std::vector<std::string> defined_functions(const std::string& path, bool shared);
-
-/// A static library linked into a shared object of its own, where it cannot replace any function
-/// of this program. Its symbols may be hidden.
-class LinkedArchive {
- public:
-  /// Links the members that `symbols` need. Throws `Error` with the linker's messages.
-  LinkedArchive(const std::string& path, std::span<const std::string> symbols);
-
-  /// Null unless `symbol` was among the constructor's.
-  [[nodiscard]] void* find(const std::string& symbol) const;
-  [[nodiscard]] const SharedObject& object() const { return object_; }
-
- private:
-  SharedObject object_;
-};
 
 }  // namespace fpmath::inline subject

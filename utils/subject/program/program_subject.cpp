@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "fpmath/utils/subject/array_lengths.h"
 #include "fpmath/utils/subject/worker/culprit.h"
 #include "fpmath/utils/support/timing.h"
 
@@ -13,11 +14,9 @@ namespace {
 /// It depends on the batch alone: a tail's results may differ from the rest, and runs must agree.
 std::array<std::size_t, 3> ends_of_parts(const Signature& signature, const Batch& batch,
                                          bool is_full) {
-  constexpr std::size_t longest_tail = 64;
   if (batch.count == 0) return {};
-  // A sweep's batches take the tails in turn.
-  const auto turn = static_cast<std::size_t>(input_at(signature, batch, 0)[0] / batch.count);
-  const std::size_t tail = (1 + turn % longest_tail) % batch.count;
+  Random random = random_for(signature, batch);
+  const std::size_t tail = random_length(random, 0, 13) % batch.count;
   // A short batch may be the only one, so one of its parts is always odd.
   const std::size_t head = !is_full && batch.count % 2 == 0 && tail % 2 == 0 ? 1 : 0;
   return {head, batch.count - tail, batch.count};
@@ -57,19 +56,27 @@ void ProgramSubject::call(const Batch& batch, Mode mode) const {
     select_in(connection);
     connection->call(signature, part, mode);
   };
+  const auto call_or_blame = [&](const Batch& part) {
+    try {
+      call_part(part);
+    } catch (const WorkerFailure& failure) {
+      name_culprit(signature, part, mode, failure.what(), call_part);
+    }
+  };
+  const auto start = std::chrono::steady_clock::now();
   const auto ends = ends_of_parts(signature, batch, batch.count >= batch_size());
   for (std::size_t done = 0; done < batch.count;) {
     const std::size_t length = length_;
     const std::size_t end = *std::ranges::upper_bound(ends, done);
     const Batch part = part_of(signature, batch, done, std::min(length, end - done));
-    try {
-      if (seconds_of([&] { call_part(part); }) < quick_seconds && part.count == length)
-        length_ = std::min(2 * length, batch_size());
-    } catch (const WorkerFailure& failure) {
-      name_culprit(signature, part, mode, failure.what(), call_part);
-    }
+    if (seconds_of([&] { call_or_blame(part); }) < quick_seconds && part.count == length)
+      length_ = std::min(2 * length, batch_size());
     done += part.count;
   }
+  try_more_lengths(signature, batch, start, [&](const Batch& array) {
+    for (std::size_t done = 0; done < array.count; done += batch_size())
+      call_or_blame(part_of(signature, array, done, std::min(batch_size(), array.count - done)));
+  });
 }
 
 void ProgramSubject::call_on_device(const protocol::DeviceCall& call, std::uint32_t count,

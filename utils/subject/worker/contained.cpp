@@ -3,6 +3,7 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <mutex>
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/load_failure.h"
@@ -108,6 +109,11 @@ class ContainedSubject final : public Subject {
     return first;
   }
 
+  [[nodiscard]] Dependencies opened() const {
+    const std::scoped_lock lock(opened_mutex_);
+    return opened_;
+  }
+
   void restart() const {
     for (Hosts::Lease& host : hosts_->take_all_idle()) dismiss(std::move(host));
   }
@@ -174,7 +180,14 @@ class ContainedSubject final : public Subject {
       }
       host.subjects.insert(number_);
     }
-    return host.ask(ask, packed(number_) + request);
+    const std::string reply = host.ask(ask, packed(number_) + request);
+    const auto opened = reply_as<Dependencies>(reply);
+    for (const auto& [path, build] : opened) {
+      const std::scoped_lock lock(opened_mutex_);
+      if (opened_.emplace(path, build).first->second != build)
+        throw Error("{} has changed since it was first loaded", path);
+    }
+    return reply.substr(packed(opened).size());
   }
 
   template <typename Reply>
@@ -229,6 +242,8 @@ class ContainedSubject final : public Subject {
 
   std::shared_ptr<Hosts> hosts_;
   std::size_t number_;
+  mutable std::mutex opened_mutex_;
+  mutable Dependencies opened_;
 };
 
 class ContainedLibrary final : public Library {
@@ -299,6 +314,11 @@ class ContainedLibrary final : public Library {
 void restart_workers(const Subject& subject) {
   const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
   if (contained != nullptr && contained->on_cpu()) contained->restart();
+}
+
+Dependencies opened_in_workers(const Subject& subject) {
+  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
+  return contained != nullptr ? contained->opened() : Dependencies();
 }
 
 std::unique_ptr<Library> open_contained(const std::string& spec, const LibraryOptions& options) {

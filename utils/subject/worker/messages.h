@@ -21,6 +21,7 @@ inline constexpr std::string_view worker_argument = "--serve-subjects";
 inline constexpr int first_worker_pipe = 60;
 
 /// What a request holds, and then its reply. From `describe` on, a subject's number comes first.
+/// After `describe`, a reply starts with `opened_by_calls`.
 enum class Ask : std::uint32_t {
   open,      ///< The arena's id, the spec and `LibraryOptions`: whether it is compiled.
   has,       ///< `OperationName`: whether the library has it.

@@ -10,6 +10,7 @@
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/native/builds.h"
+#include "fpmath/utils/subject/native/shared_object.h"
 #include "fpmath/utils/subject/piece_caller.h"
 #include "fpmath/utils/subject/worker/arena.h"
 #include "fpmath/utils/subject/worker/messages.h"
@@ -32,7 +33,10 @@ class Server {
       return packed(library_->exports());
     }
     std::unique_ptr<Subject>& subject = subjects_[unpack<std::size_t>(request)];
-    if (ask != Ask::describe) return answer(ask, *subject, request);
+    if (ask != Ask::describe) {
+      const std::string reply = answer(ask, *subject, request);
+      return packed(subject->on_cpu() ? opened_by_calls() : Dependencies()) + reply;
+    }
     const Preparing preparing;
     subject = library_->subject(operation_named(unpack<OperationName>(request)));
     return packed(subject->info(), subject->abilities(),

@@ -1,4 +1,4 @@
-#include "fpmath/utils/report/schema/checkpoint.h"
+#include "fpmath/utils/jobs/checkpoint.h"
 
 #include <sys/file.h>
 #include <unistd.h>
@@ -10,14 +10,11 @@
 #include <fstream>
 #include <utility>
 
-#include "fpmath/utils/audit/search/fixed_sample.h"
-#include "fpmath/utils/audit/stored.h"
-#include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/hash.h"
 #include "fpmath/utils/support/input_file.h"
 
-namespace fpmath {
+namespace fpmath::inline jobs {
 namespace {
 
 std::uint64_t check_of(const std::string& key, const Json& items) {
@@ -25,56 +22,8 @@ std::uint64_t check_of(const std::string& key, const Json& items) {
   return hash_of(std::as_bytes(std::span(text)));
 }
 
-/// Everything that decides an audit's results.
-Json description(const PlannedAudit& audit) {
-  const AuditRequest& request = audit.request;
-  const SubjectInfo& info = audit.subject->info();
-  Json fields;
-  fields["function"] = audit.subject->operation().name();
-  fields["library"] = info.library;
-  fields["symbol"] = info.symbol;
-  fields["library build"] =
-      Json::array({info.version, info.build_id, info.target, info.entry_offset});
-  fields["number of dependencies"] = info.dependencies.size();
-  for (const auto& [file, build] : info.dependencies) fields["build of " + file] = build;
-  for (const Mode mode : audit.trial.modes) {
-    fields["modes"].push_back(fmt::format("{} {}", name(mode.rounding), name(mode.denormals)));
-  }
-  fields["limit"] = limit_json(audit.trial.limit);
-  Json& ranges = fields["range"] = Json::array();
-  for (const Range& range : request.ranges)
-    ranges.push_back(describe(range, audit.subject->operation().argument_type(ranges.size())));
-  if (audit.trial.excluded) ranges.push_back("except where " + audit.trial.excluded->text());
-  fields["oracle"] = request.oracle == Oracle::mpfr ? "mpfr" : "certified";
-  fields["seed"] = request.search.seed;
-  fields["list of inputs"] = hash_of_list(request.list);
-  return fields;
-}
-
-/// The key of a line with `hash_of_results` for each audit; an item is empty where there is none.
-const char* const behaviour_key = "hashes of fixed results";
-
-Words behaviour_of(const PlannedAudit& audit) {
-  const auto hash = hash_of_results(audit.trial, audit.request);
-  return hash ? Words{*hash} : Words{};
-}
-
-void check_behaviour(const std::string& path, std::span<const PlannedAudit> audits,
-                     const std::vector<Words>& recorded) {
-  for (std::size_t i = 0; i < std::min(audits.size(), recorded.size()); ++i) {
-    const Words now = recorded[i].empty() ? Words{} : behaviour_of(audits[i]);
-    if (now.empty() || now == recorded[i]) continue;
-    throw Error("'{}' was made when {} of {} gave other results", path,
-                audits[i].subject->operation().label(), audits[i].subject->info().library);
-  }
-}
-
 std::string one_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string job_line(const std::string& key, const Json& items) {
-  return one_line(Json::array({key, items, check_of(key, items)}));
 }
 
 /// Not an object or an array if the line is not JSON. Copying, comparing and printing JSON recurse,
@@ -88,8 +37,9 @@ Json parse_line(const std::string& path, const std::string& line) {
   return Json::parse(line, check_depth, false);
 }
 
-void check_header(const std::string& path, const std::string& line, const Json& expected) {
-  const Json header = parse_line(path, line);
+void check_header(const std::string& path, const std::string& line, const Json& expected,
+                  const Checkpoint::Upgrade& upgrade) {
+  Json header = parse_line(path, line);
   if (!header.is_object() || header.value("kind", Json()) != "checkpoint" ||
       !header.value("audits", Json()).is_array()) {
     throw Error("'{}' is not a checkpoint", path);
@@ -103,7 +53,10 @@ void check_header(const std::string& path, const std::string& line, const Json& 
                 wanted.size());
   }
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    for (const auto& [key, value] : header["audits"][i].items()) {
+    Json& stored = header["audits"][i];
+    if (!stored.is_object()) throw Error("'{}' is not a checkpoint", path);
+    if (upgrade) upgrade(i, stored);
+    for (const auto& [key, value] : stored.items()) {
       if (wanted[i].value(key, Json()) == value) continue;
       throw Error("'{}' was made with another {}: {}, not {}", path, excerpt(key), one_line(value),
                   one_line(wanted[i].value(key, Json())));
@@ -113,18 +66,8 @@ void check_header(const std::string& path, const std::string& line, const Json& 
 
 }  // namespace
 
-Checkpoint::Checkpoint(const std::string& path, std::span<const PlannedAudit> audits)
-    : Checkpoint(
-          path,
-          [&] {
-            std::vector<Json> tasks;
-            for (const PlannedAudit& audit : audits) tasks.push_back(description(audit));
-            return tasks;
-          }(),
-          audits) {}
-
 Checkpoint::Checkpoint(const std::string& path, const std::vector<Json>& tasks,
-                       std::span<const PlannedAudit> audits)
+                       const Upgrade& upgrade)
     : path_(path), claim_(path), file_(std::fopen(path.c_str(), "ae"), std::fclose) {
   if (!file_) throw Error("cannot write '{}': {}", path, std::strerror(errno));
   if (!std::filesystem::is_regular_file(path)) throw Error("'{}' is not a file", path);
@@ -140,7 +83,7 @@ Checkpoint::Checkpoint(const std::string& path, const std::vector<Json>& tasks,
     if (input.eof() && (number > 1 || one_line(header).starts_with(line))) break;
     kept += line.size() + 1;
     if (number == 1) {
-      check_header(path, input.eof() ? "" : line, header["audits"]);
+      check_header(path, input.eof() ? "" : line, header["audits"], upgrade);
       continue;
     }
     const Json entry = parse_line(path, line);
@@ -151,12 +94,7 @@ Checkpoint::Checkpoint(const std::string& path, const std::vector<Json>& tasks,
     }
     finished_[entry[0]] = entry[1].get<std::vector<Words>>();
   }
-  if (const auto recorded = finished_.find(behaviour_key); recorded != finished_.end()) {
-    check_behaviour(path, audits, recorded->second);
-  } else {
-    unsampled_ = audits;
-  }
-  std::filesystem::resize_file(path, kept);
+  whole_lines_ = kept;
   if (kept == 0) append(one_line(header));
 }
 
@@ -175,18 +113,17 @@ std::vector<std::string> Checkpoint::keys(const std::string& prefix) const {
 }
 
 void Checkpoint::record(const std::string& key, const std::vector<Words>& items) {
-  append(job_line(key, items));
-  // This waits for the first job, so that a slow subject does not hold that back.
-  std::vector<Words> hashes;
-  for (const PlannedAudit& audit : std::exchange(unsampled_, {}))
-    hashes.push_back(behaviour_of(audit));
-  if (!hashes.empty()) append(job_line(behaviour_key, hashes));
+  // The check covers the key as it is written, which differs if it is not UTF-8.
+  const std::string written = Json::parse(one_line(key));
+  append(one_line(Json::array({written, items, check_of(written, items)})));
 }
 
 void Checkpoint::append(const std::string& line) {
+  if (const auto bytes = std::exchange(whole_lines_, {}))
+    std::filesystem::resize_file(path_, *bytes);
   if (std::fputs((line + '\n').c_str(), file_.get()) < 0 || std::fflush(file_.get()) != 0) {
     throw Error("cannot write '{}': {}", path_, std::strerror(errno));
   }
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::inline jobs
