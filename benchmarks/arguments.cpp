@@ -8,6 +8,8 @@
 
 #include "fpmath/utils/support/random.h"
 
+#include "fpmath/utils/support/printable.h"
+
 namespace fpmath {
 namespace {
 
@@ -74,7 +76,7 @@ std::string function_row_name(std::string_view family, const Subject& subject,
   const std::string rounding =
       mode.rounding == Rounding::nearest ? "" : fmt::format(",{}", name(mode.rounding));
   return fmt::format("function/{}/{}/{}/{}{}/{}", family, subject.operation().name(), workload.name,
-                     name(mode.denormals), rounding, subject.info().library);
+                     name(mode.denormals), rounding, printable(subject.info().library));
 }
 
 }  // namespace fpmath

@@ -17,6 +17,7 @@
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath {
 namespace {
@@ -114,7 +115,7 @@ void register_subject(const Subject& subject, const Ranges& given) {
     const std::uint64_t from_binade = !certified ? 256 : sampled ? Piece::max_size : 1ULL << 32;
     const std::string title =
         fmt::format("audit/{}/{}/{}/{}/{}", function, sampled ? "sample" : name_of(ranges),
-                    certified ? "certified" : "mpfr", rounding, subject.info().library);
+                    certified ? "certified" : "mpfr", rounding, printable(subject.info().library));
     benchmark::RegisterBenchmark(title.c_str(), time_audit,
                                  AuditRow{&subject, ranges, from_binade, modes, oracle})
         ->Iterations(1)

@@ -21,9 +21,7 @@ namespace {
 
 using TimedRun = benchmark::BenchmarkReporter::Run;
 
-std::string escaped(std::string_view text) {
-  return report::markdown_text(report::printable(text));
-}
+std::string escaped(std::string_view text) { return report::markdown_text(printable(text)); }
 
 /// What the tables cannot show, a line each.
 using Notes = std::set<std::string>;

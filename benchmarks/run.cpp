@@ -57,7 +57,7 @@ class PlainContext : public benchmark::BenchmarkReporter {
     for (std::string line; std::getline(text, line);) {
       const bool on_itself = line.find("built as DEBUG") != std::string::npos ||
                              line.starts_with("library_build_type");
-      if (!on_itself) std::cerr << line << '\n';
+      if (!on_itself) fmt::print(stderr, "{}\n", line);
     }
     return accepted;
   }

@@ -1,6 +1,5 @@
 // fpmath audit: the ULP audit.
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <memory>
 
 #include "fpmath/tools/commands.h"
@@ -10,6 +9,8 @@
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/plan.h"
+#include "fpmath/utils/report/assessment.h"
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/schema/audit_checkpoint.h"
 #include "fpmath/utils/report/schema/reader.h"
 #include "fpmath/utils/report/schema/worst_cases.h"
@@ -40,8 +41,9 @@ struct AuditArguments {
 void add_input_options(CLI::App& command, AuditOptions& audit) {
   command
       .add_option("--range", audit.ranges,
-                  "A named range, or inclusive bounds; once for each argument")
-      ->type_name("NAME|LO:HI")
+                  "A named range, inclusive bounds or one value; once for all real arguments, or "
+                  "once for each")
+      ->type_name("NAME|LO:HI|X")
       ->allow_extra_args(false);
   command
       .add_option(
@@ -89,11 +91,11 @@ void add_judging_options(CLI::App& command, AuditOptions& audit) {
       ->type_name("X");
   command
       .add_option("--max-abs", audit.limit.max_abs,
-                  "The same for the absolute error; a result passes if it meets any --max option")
+                  "A limit on the absolute error; a result passes if it meets any --max option")
       ->check(finite_number(true))
       ->excludes(profile)
       ->type_name("X");
-  command.add_option("--max-rel", audit.limit.max_rel, "The same for the relative error")
+  command.add_option("--max-rel", audit.limit.max_rel, "A limit on the relative error")
       ->check(finite_number(true))
       ->excludes(profile)
       ->type_name("X");
@@ -128,7 +130,7 @@ void recall_worst_cases(const std::string& path, Plan& plan) {
   const report::Document baseline = report::read_document(path);
   for (PlannedAudit& audit : plan.audits) {
     const Operation& operation = audit.subject->operation();
-    audit.request.search.recalled = worst_cases(baseline, operation);
+    audit.request.search.recalled = report::worst_cases(baseline, operation);
     if (audit.request.search.recalled.empty())
       plan.notes.push_back(fmt::format("'{}' has no case of {}", path, operation.name()));
   }
@@ -142,15 +144,6 @@ Selection chosen_subjects(const AuditArguments& options) {
   return select_recorded(options.results, options.functions, audit.notation, audit.table);
 }
 
-ExitStatus status_of(const std::vector<Audit>& audits, bool stopped) {
-  if (std::ranges::any_of(audits, [](const Audit& audit) { return audit.failure.has_value(); })) {
-    return ExitStatus::subject_crashed;
-  }
-  if (stopped) return ExitStatus::interrupted;
-  return std::ranges::any_of(audits, &Audit::breaks_limit) ? ExitStatus::limit_broken
-                                                           : ExitStatus::done;
-}
-
 ExitStatus run(const AuditArguments& options) {
   Ranks ranks;
   std::vector<std::string> read_files = options.audit.case_files;
@@ -158,7 +151,7 @@ ExitStatus run(const AuditArguments& options) {
   ranks.share_standard_input(read_files);
   const bool leads = ranks.rank() == 0;
   Plan plan;
-  std::optional<AuditCheckpoint> checkpoint;
+  std::optional<report::AuditCheckpoint> checkpoint;
   const bool ready = ranks.all_succeed([&] {
     if (options.found_cases && (options.functions.size() > 1 || options.functions[0] == "all")) {
       throw Error("--export needs exactly one function");
@@ -178,38 +171,41 @@ ExitStatus run(const AuditArguments& options) {
     if (leads && !options.checkpoint.empty()) checkpoint.emplace(options.checkpoint, plan.audits);
   });
   if (!ready) return ExitStatus::done;
-  for (const std::string& note : leads ? plan.notes : std::vector<std::string>{}) {
-    fmt::print(stderr, "fpmath: note: {}\n", note);
+  if (leads) {
+    print_notes(plan.notes);
+    print_notes(left_out_notes(plan.left_out));
   }
 
   defer_interrupts();
   const Workers workers{options.threads, &ranks, checkpoint ? &*checkpoint : nullptr, leads};
   const bool several = plan.audits.size() > 1;
-  const Detail detail = options.binades          ? Detail::binades
-                        : plan.audits.size() > 4 ? Detail::brief
-                                                 : Detail::normal;
-  std::vector<Audit> audits;
-  bool stopped = false;
+  const report::Detail detail = options.binades          ? report::Detail::binades
+                                : plan.audits.size() > 4 ? report::Detail::brief
+                                                         : report::Detail::normal;
+  report::Document document;
+  report::add_not_judged(document, plan.left_out, options.audit.has_limit());
   for (const PlannedAudit& planned : plan.audits) {
-    const Audit& audit = audits.emplace_back(run_audit(planned.trial, planned.request, workers));
-    if (leads) print_unless_json(options.json, audit_text(audit, detail) + (several ? "\n" : ""));
-    stopped = audit.interrupted;
-    if (stopped) break;
+    const Audit audit = run_audit(planned.trial, planned.request, workers);
+    if (leads) {
+      const report::Document stored = report::stored_audit(audit);
+      print_unless_json(options.json, report::audit_text(stored, detail) + (several ? "\n" : ""));
+      report::append_audits(document, stored);
+    }
+    if (audit.interrupted) break;
   }
   // The job's status is that of rank 0.
   if (!leads) return ExitStatus::done;
 
-  if (several) print_unless_json(options.json, summary_text(audits));
-  const bool partial = stopped || std::ranges::any_of(audits, &Audit::is_partial);
-  if (options.json) options.json->write(json_text(audit_json(audits, partial)));
-  if (options.found_cases) options.found_cases->write(found_cases_text(audits));
-  if (stopped) fmt::print(stderr, "fpmath: interrupted; the report is partial\n");
-  for (const Audit& audit : audits) {
-    if (!audit.failure) continue;
-    fmt::print(stderr, "fpmath: {} of {} {}\n", audit.operation.call(audit.failure->input),
-               audit.subject.library, audit.failure->what());
+  print_unless_json(options.json, (several ? report::summary_text(document) : "") +
+                                      report::not_judged_text(document));
+  if (options.json) options.json->write(json_text(report::document_json(document)));
+  if (options.found_cases) options.found_cases->write(report::found_cases_text(document));
+  if (document.interrupted) fmt::print(stderr, "fpmath: interrupted; the report is partial\n");
+  for (const report::Crash& crash : document.crashes) {
+    fmt::print(stderr, "fpmath: {} of {} {}\n", report::call_text(crash.function, crash.input),
+               crash.library, crash.cause);
   }
-  return status_of(audits, stopped);
+  return report::exit_status(document);
 }
 
 }  // namespace

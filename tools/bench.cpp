@@ -28,10 +28,11 @@ struct BenchArguments {
 
 /// What the function rows time when nothing is named.
 Selection own_expf_beside_the_systems() {
+  const std::vector<std::string> specs{"glibc", "fpmath", "fpmath:simd"};
   std::vector<std::unique_ptr<Library>> libraries;
-  for (const char* spec : {"glibc", "fpmath", "fpmath:simd"})
-    libraries.push_back(open_library(spec));
-  return select_subjects(libraries, std::vector<std::string>{"expf"});
+  libraries.reserve(specs.size());
+  for (const std::string& spec : specs) libraries.push_back(open_library(spec));
+  return select_subjects(specs, libraries, std::vector<std::string>{"expf"});
 }
 
 ExitStatus run(const CLI::App& command, const BenchArguments& options) {
@@ -45,7 +46,8 @@ ExitStatus run(const CLI::App& command, const BenchArguments& options) {
   if (options.benchmarks.markdown && (!named || std::ranges::none_of(rivals_in(plan), has_rival))) {
     throw Error("--markdown needs two libraries with the function: --lib BEFORE --lib AFTER");
   }
-  for (const std::string& note : plan.notes) fmt::print(stderr, "fpmath: {}\n", note);
+  print_notes(plan.notes);
+  print_notes(left_out_notes(plan.left_out));
   BenchmarkOptions benchmarks = options.benchmarks;
   benchmarks.subjects = &plan;
   benchmarks.only_subjects = named;

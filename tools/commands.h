@@ -4,15 +4,9 @@
 #include <CLI/App.hpp>
 #include <functional>
 
-namespace fpmath {
+#include "fpmath/utils/support/exit_status.h"
 
-enum class ExitStatus {
-  done = 0,
-  limit_broken = 1,
-  bad_usage = 2,
-  subject_crashed = 3,
-  interrupted = 130
-};
+namespace fpmath {
 
 struct Command {
   CLI::App* options;

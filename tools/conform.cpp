@@ -1,12 +1,12 @@
 // fpmath conform: special values, flags, errno, environment and lanes.
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <memory>
 
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/errno_option.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"
+#include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/report/text/conformance_report.h"
 
@@ -28,21 +28,18 @@ ExitStatus run(const ConformArguments& options, bool modes_named) {
       if (modes_named) subject->require({rounding});
     }
   }
-  for (const std::string& note : selection.notes) fmt::print(stderr, "fpmath: note: {}\n", note);
+  print_notes(selection.notes);
+  print_notes(left_out_notes(selection.left_out));
   ConformOptions rules = options.conform;
   if (rules.errno_policy == ErrnoPolicy::automatic)
     rules.errno_users = options.subjects.errno_users(selection, options.functions);
-  const std::vector<Conformance> reports = check_conformance(selection.subjects, rules);
-  print_unless_json(options.json,
-                    conformance_text(reports, options.conform.strict || !selection.is_all));
-  if (options.json) options.json->write(json_text(conformance_json(reports)));
-
-  if (std::ranges::any_of(reports,
-                          [](const Conformance& report) { return report.failure.has_value(); })) {
-    return ExitStatus::subject_crashed;
-  }
-  return std::ranges::all_of(reports, &Conformance::passes) ? ExitStatus::done
-                                                            : ExitStatus::limit_broken;
+  report::Document document =
+      report::stored_conformance(check_conformance(selection.subjects, rules));
+  report::add_not_judged(document, selection.left_out, /*has_limit=*/true);
+  print_unless_json(options.json, report::conformance_text(
+                                      document, options.conform.strict || !selection.is_all));
+  if (options.json) options.json->write(json_text(report::document_json(document)));
+  return report::exit_status(document);
 }
 
 }  // namespace

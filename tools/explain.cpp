@@ -8,9 +8,10 @@
 #include "fpmath/tools/reference_options.h"
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/inputs/notation.h"
+#include "fpmath/utils/report/phrases.h"
+#include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/report/text/explanation_report.h"
 #include "fpmath/utils/subject/recorded.h"
-#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
@@ -69,15 +70,16 @@ ExitStatus run(const ExplainArguments& options) {
           explanations.push_back(explain(*subject, input, {rounding, denormals}));
         } catch (const SubjectFailure& failure) {
           fmt::print(stderr, "fpmath: {}",
-                     failure_text(subject->operation(), subject->info(), failure));
+                     report::crash_text(
+                         report::stored_crash(subject->operation(), subject->info(), failure)));
           status = ExitStatus::subject_crashed;
         }
       }
     }
   }
   if (explanations.empty()) return status;
-  print_unless_json(options.json, explanation_text(explanations));
-  if (options.json) options.json->write(json_text(explanation_json(explanations)));
+  print_unless_json(options.json, report::explanation_text(explanations));
+  if (options.json) options.json->write(json_text(report::explanation_json(explanations)));
   return status;
 }
 

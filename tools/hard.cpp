@@ -97,10 +97,10 @@ HardSearchPlan plan_hard_search(const HardArguments& options, const HardGoal& go
   if (!options.budget && options.checkpoint.empty() && seconds > 86400) {
     throw Error(
         "this would take about {}; give --budget to sample the range, or --resume to go through it",
-        duration_text(seconds));
+        report::duration_text(seconds));
   }
   if (!options.budget && seconds > 120 && ranks.rank() == 0)
-    fmt::print(stderr, "fpmath: note: this will take about {}\n", duration_text(seconds));
+    fmt::print(stderr, "fpmath: note: this will take about {}\n", report::duration_text(seconds));
   return {share < 1, estimate.nominal_seconds};
 }
 
@@ -177,26 +177,27 @@ ExitStatus run_hard(const HardArguments& options) {
                       label + ' ');
   UInt128 size = 0;
   for (const Stretch& stratum : strata) size += UInt128{stratum.width()} + 1;
-  const HardReport report = [&] {
+  const report::HardReport found = [&] {
     Progress progress(label, leads);
     HardList list = run_hard_search(options, *goal, strata, plan, scheduler, progress);
     const bool interrupted = scheduler.stopped() && !list.complete;
-    return HardReport{*curve,
-                      bounds,
-                      size,
-                      options.bits,
-                      std::move(list),
-                      hunters_text(options, ranks),
-                      progress.seconds(),
-                      interrupted};
+    return report::HardReport{*curve,
+                              bounds,
+                              size,
+                              options.bits,
+                              std::move(list),
+                              hunters_text(options, ranks),
+                              progress.seconds(),
+                              interrupted};
   }();
   if (!leads) return ExitStatus::done;
 
-  if (options.json) options.json->write(json_text(hard_json(report)));
-  if (options.cases) options.cases->write(hard_wc(report));
+  if (options.json) options.json->write(json_text(report::hard_json(found)));
+  if (options.cases) options.cases->write(report::hard_wc(found));
   if (!options.cases || !options.cases->is_standard_output())
-    print_unless_json(options.json, hard_text(report, options.json || options.cases ? 10 : 100));
-  return report.interrupted ? ExitStatus::interrupted : ExitStatus::done;
+    print_unless_json(options.json,
+                      report::hard_text(found, options.json || options.cases ? 10 : 100));
+  return found.interrupted ? ExitStatus::interrupted : ExitStatus::done;
 }
 
 }  // namespace

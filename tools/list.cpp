@@ -109,7 +109,7 @@ std::string list_exports(const std::string& spec, const Library& library, Json& 
       fmt::format("Functions of {} ({}):\n {}\n", spec, entry["functions"].size(), names) + misfits;
 
   std::map<std::string, std::vector<std::string>> groups;
-  for (const auto& [symbol, function, variant, reason] : exports) {
+  for (const auto& [symbol, function, variant, reason, namesake] : exports) {
     Json& one = entry["exports"].emplace_back();
     one["symbol"] = symbol;
     if (!function.empty()) one["function"] = function;

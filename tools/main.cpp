@@ -91,7 +91,7 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "fpmath: out of memory; %s\n", fpmath::advice_on_limits);
     return static_cast<int>(fpmath::ExitStatus::bad_usage);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "fpmath: %s\n", error.what());
+    fmt::print(stderr, "fpmath: {}\n", error.what());
     const bool crashed = dynamic_cast<const fpmath::LoadFailure*>(&error) != nullptr;
     return static_cast<int>(crashed ? fpmath::ExitStatus::subject_crashed
                                     : fpmath::ExitStatus::bad_usage);

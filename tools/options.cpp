@@ -9,6 +9,7 @@
 
 #include "fpmath/math/fp/environment.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/printable.h"
 #include "fpmath/utils/support/standard_streams.h"
 #include "fpmath/utils/support/text.h"
 
@@ -125,8 +126,12 @@ CLI::Validator finite_number(bool zero_allowed) {
           ""};
 }
 
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) fmt::print(stderr, "fpmath: note: {}\n", note);
+}
+
 void print_unless_json(const std::optional<OutputFile>& json, const std::string& text) {
-  if (!json || !json->is_standard_output()) print_text(text);
+  if (!json || !json->is_standard_output()) print_text(terminal_text(text));
 }
 
 }  // namespace fpmath

@@ -64,7 +64,10 @@ void add_resume_option(CLI::App& command, std::string& path);
 /// Accepts a finite number above 0, or also 0 itself.
 [[nodiscard]] CLI::Validator finite_number(bool zero_allowed);
 
-/// Prints `text` on standard output, unless `json` goes there.
+/// Prints each as a line of standard error.
+void print_notes(const std::vector<std::string>& notes);
+
+/// Prints `text` on standard output with its control characters escaped, unless `json` goes there.
 void print_unless_json(const std::optional<OutputFile>& json, const std::string& text);
 
 }  // namespace fpmath

@@ -15,6 +15,42 @@
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
+namespace {
+
+Error nothing_to_judge(std::string text, const Selection& selection) {
+  for (const auto& notes : {selection.notes, left_out_notes(selection.left_out)}) {
+    for (const std::string& note : notes) text += "\n  note: " + note;
+  }
+  return Error("{}", text);
+}
+
+/// Adds what the libraries' exports show to be missing among the subjects of `all`, and throws
+/// `Error` if there is no subject in one of the `formats`.
+void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats,
+              Selection& selection) {
+  const auto has = [&](const auto& fits) {
+    return std::ranges::any_of(selection.subjects, [&](const auto& one) { return fits(*one); });
+  };
+  for (const LeftOut& one : surveyed.left_out) {
+    const FormatId format = find_operation(one.function).format;
+    const bool is_asked = formats.empty() || std::ranges::count(formats, format, find_format) > 0;
+    // Another symbol of the library may stand for the function.
+    if (is_asked && !has([&](const Subject& subject) {
+          return subject.operation().name() == one.function &&
+                 subject.info().library == one.library;
+        })) {
+      selection.left_out.push_back(one);
+    }
+  }
+  for (const std::string& text : formats) {
+    const FormatId format = find_format(text);
+    if (!has([&](const Subject& subject) { return subject.operation().format == format; }))
+      throw nothing_to_judge(fmt::format("no library has a function in {}", name(format)),
+                             selection);
+  }
+}
+
+}  // namespace
 
 void SubjectOptions::add_to(CLI::App& command) {
   command
@@ -81,19 +117,20 @@ SubjectOptions::Opened SubjectOptions::open(const std::vector<std::string>& func
   return opened;
 }
 
-std::vector<std::string> SubjectOptions::add_variants(Opened& opened) const {
+Selection SubjectOptions::add_variants(Opened& opened) const {
   auto& [specs, libraries, symbols] = opened;
-  std::vector<std::string> notes;
+  Selection surveyed;
   for (std::size_t i = 0, named = specs.size(); i < named; ++i) {
     const WholeLibrary whole(specs[i], *libraries[i], symbols.symbol(specs[i]).empty());
-    if (!whole.note.empty()) notes.push_back(whole.note);
+    if (!whole.note.empty()) surveyed.notes.push_back(whole.note);
+    std::ranges::copy(whole.uncalled, std::back_inserter(surveyed.left_out));
     for (const auto& [spec, only] : whole.variants) {
       if (std::ranges::count(specs, spec) > 0) continue;
       specs.push_back(spec);
       libraries.push_back(limited_to(only, open_one(spec, "")));
     }
   }
-  return notes;
+  return surveyed;
 }
 
 void SubjectOptions::require_subject_of(const std::string& named, const Selection& selection,
@@ -103,10 +140,9 @@ void SubjectOptions::require_subject_of(const std::string& named, const Selectio
     const bool is_added = std::ranges::count(specs_, spec) == 0;
     if (spec == named || (is_added && without_variant(spec) == named)) return;
   }
-  std::string text = fmt::format("{} has none of the {}functions that fpmath knows", named,
-                                 some_formats ? "selected " : "");
-  for (const std::string& note : selection.notes) text += "\n  note: " + note;
-  throw Error("{}", text);
+  throw nothing_to_judge(fmt::format("{} has none of the {}functions that fpmath knows", named,
+                                     some_formats ? "selected " : ""),
+                         selection);
 }
 
 std::vector<std::string> SubjectOptions::arguments_for(const SubjectInfo& info,
@@ -131,19 +167,20 @@ Selection SubjectOptions::select(const std::vector<std::string>& functions,
   Opened opened = open(functions);
   const auto& [specs, libraries, symbols] = opened;
   const std::size_t named = specs.size();
-  std::vector<std::string> notes;
-  if (functions == std::vector<std::string>{"all"}) notes = add_variants(opened);
+  Selection surveyed;
+  if (functions == std::vector<std::string>{"all"}) surveyed = add_variants(opened);
 
   Selection selection;
   try {
-    selection = select_subjects(libraries, functions, formats);
+    selection = select_subjects(specs, libraries, functions, formats);
   } catch (const Error& missing) {
     if (!symbols_.empty() || !std::ranges::any_of(functions, spells_formula)) throw;
     throw Error("an expression needs --symbol, to name the function to audit ({})", missing.what());
   }
-  selection.notes.insert(selection.notes.begin(), notes.begin(), notes.end());
+  selection.notes = surveyed.notes;
   for (std::size_t i = 0; i < named && selection.is_all; ++i)
     require_subject_of(specs[i], selection, !formats.empty());
+  if (selection.is_all) add_gaps(surveyed, formats, selection);
 
   bool takes_signature = false;
   for (const auto& subject : selection.subjects) {

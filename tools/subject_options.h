@@ -39,8 +39,8 @@ class SubjectOptions {
  private:
   [[nodiscard]] std::unique_ptr<Library> open_one(const std::string& spec,
                                                   const std::string& symbol) const;
-  /// Opens the variants that "all" brings in, and gives notes on what it leaves out.
-  [[nodiscard]] std::vector<std::string> add_variants(Opened& opened) const;
+  /// Opens the variants that "all" brings in. The result has no subjects, only what is left out.
+  [[nodiscard]] Selection add_variants(Opened& opened) const;
   /// Throws `Error` unless that library, or a variant that was added for it, is in the selection.
   void require_subject_of(const std::string& named, const Selection& selection,
                           bool some_formats) const;

@@ -35,6 +35,7 @@ class Row:
     misrounded: int
     over_limit: int
     undecided: int
+    # The larger of the JSON's `max_ulp` and the error of its `lone_call`.
     max_ulp: float
     worst_input: tuple[float, ...]
     max_abs: float | None
@@ -53,7 +54,7 @@ class Row:
             misrounded=fields["misrounded"],
             over_limit=fields.get("over_limit", 0),
             undecided=fields.get("undecided", 0),
-            max_ulp=float(fields["max_ulp"]),
+            max_ulp=max(float(fields["max_ulp"]), float(fields.get("lone_call", {}).get("ulp", 0))),
             worst_input=numbers(fields["worst_input"]),
             fields=fields,
         )

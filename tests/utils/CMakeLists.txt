@@ -17,5 +17,7 @@ fpmath_add_tests(audit
 fpmath_add_tests(audit_exhaustive EXHAUSTIVE SOURCES audit/exhaustive_test.cpp audit/subjects.cpp
   LIBRARIES fpmath::audit hwy::hwy)
 fpmath_add_tests(profile SOURCES audit/profile_test.cpp LIBRARIES fpmath::audit)
+fpmath_add_tests(schema SOURCES report/schema_test.cpp LIBRARIES fpmath::report)
+target_compile_definitions(schema_tests PRIVATE CLI_INPUTS="${PROJECT_SOURCE_DIR}/tests/cli/Inputs")
 fpmath_add_tests(trace SOURCES trace/trace_test.cpp "${PROJECT_SOURCE_DIR}/utils/trace/sampler.cpp"
                  LIBRARIES fpmath::trace)

@@ -36,12 +36,17 @@ def is_in_doubt(row: Json) -> bool:
     return bool(row.get("undecided") or row.get("lone_call"))
 
 
+def largest_error(row: Json) -> float:
+    """Among the row's inputs, or in the lone call of the worst one."""
+    return max(float(row["max_ulp"]), float(row.get("lone_call", {}).get("ulp", 0)))
+
+
 def cell(record: Json, range_name: str) -> str:
     rows = [row for row in record["results"] if row["range"] == range_name]
     if record["failures"] or not rows:
         return "crash" if record["failures"] else ""
     lower_bound = any(row["lower_bound"] or is_in_doubt(row) for row in rows)
-    text = figure(max(float(row["max_ulp"]) for row in rows), lower_bound)
+    text = figure(max(map(largest_error, rows)), lower_bound)
     if not lower_bound and not any(row["misrounded"] for row in rows):
         text = f"**{text}**"
     return "≥" * (lower_bound and text != "inf") + text + "†" * (rows[0]["denormals"] != "ieee")

@@ -1,6 +1,5 @@
 fpmath_add_library(audit
   audit.cpp
-  evidence.cpp
   exclusion.cpp
   explanation.cpp
   listed.cpp
@@ -10,6 +9,7 @@ fpmath_add_library(audit
   row.cpp
   shape.cpp
   stored.cpp
+  wide_error.cpp
   flags/flag_judge.cpp
   flags/flag_tally.cpp
   flags/flag_watch.cpp

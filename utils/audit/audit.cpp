@@ -29,28 +29,21 @@ bool looks_like_nonsense(const Operation& operation, const Row& row) {
 
 auto method_for(const Operation& operation, const AuditRequest& request) {
   if (can_certify(operation)) return audit_exhaustively;
-  const double size = size_of(ranges_or_all(operation, request.ranges));
-  const bool may_search = (request.search.wanted || request.search.count.has_value()) &&
-                          (operation.arity() != 1 || !has_quick_form(operation));
-  const double most = may_search ? most_to_sweep_anyway : most_to_sweep;
-  return size <= most ? audit_grid : audit_by_search;
+  return is_searched(operation, request) ? audit_by_search : audit_grid;
 }
 
 }  // namespace
 
+bool is_searched(const Operation& operation, const AuditRequest& request) {
+  if (can_certify(operation)) return false;
+  const double size = size_of(ranges_or_all(operation, request.ranges));
+  const bool may_search = (request.search.wanted || request.search.count.has_value()) &&
+                          (operation.arity() != 1 || !has_quick_form(operation));
+  return size > (may_search ? most_to_sweep_anyway : most_to_sweep);
+}
+
 void Audit::warn(const std::string& text) {
   warning += (warning.empty() || text.empty() ? "" : "; ") + text;
-}
-
-bool Audit::is_partial() const { return std::ranges::any_of(rows, &Row::partial); }
-
-bool Audit::fails(const Row& row) const {
-  return row.breaks_limit() || row.leaves_range() || (limit.is_set() && row.has_wrong_signals());
-}
-
-bool Audit::breaks_limit() const {
-  return std::ranges::any_of(
-      rows, [&](const Row& row) { return fails(row) || (limit.is_set() && row.undecided() > 0); });
 }
 
 Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& workers) {

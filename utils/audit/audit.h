@@ -86,12 +86,10 @@ struct Audit {
   std::uint64_t exact_calls = 0;
 
   void warn(const std::string& text);
-  [[nodiscard]] bool is_partial() const;
-  /// By an error, by a result outside the function's range, or by a wrong flag or errno.
-  [[nodiscard]] bool fails(const Row& row) const;
-  /// Whether a row fails. An undecided input may, and so counts.
-  [[nodiscard]] bool breaks_limit() const;
 };
+
+/// Whether the request's ranges are searched, and not swept.
+[[nodiscard]] bool is_searched(const Operation& operation, const AuditRequest& request);
 
 /// Throws `Error` if the subject lacks one of the modes. A crash of the subject, or an interrupt,
 /// gives partial rows. The rows do not depend on the workers.

@@ -15,12 +15,20 @@
 namespace fpmath::inline audit {
 namespace {
 
-std::vector<Range> ranges_for(const Operation& operation, const std::vector<std::string>& texts,
+/// A single range serves every real argument. An integer beside them takes all its values.
+std::vector<Range> ranges_for(const Operation& operation, std::vector<std::string> texts,
                               Notation notation) {
+  if (texts.size() == 1 && operation.arity() > 1) {
+    texts.resize(operation.arity(), std::string(texts[0]));
+    for (std::size_t k = 0; k < texts.size(); ++k) {
+      if (operation.argument_type(k).is_integer()) texts[k] = "all";
+    }
+  }
   if (!texts.empty() && std::ssize(texts) != operation.arity()) {
-    constexpr std::array times{"once", "twice", "three times", "four times"};
-    throw Error("{} needs --range {}{}", operation.name(), times.at(operation.arity() - 1),
-                operation.arity() > 1 ? ", once for each argument" : ", not several times");
+    throw Error("{} needs --range once, {}", operation.name(),
+                operation.arity() > 1
+                    ? fmt::format("or once for each of its {} arguments", operation.arity())
+                    : "not several times");
   }
   std::vector<Range> ranges;
   ranges.reserve(texts.size());
@@ -28,6 +36,29 @@ std::vector<Range> ranges_for(const Operation& operation, const std::vector<std:
     ranges.push_back(parse_range(operation, text, static_cast<int>(ranges.size()), notation));
   }
   return ranges;
+}
+
+Limit profile_limit(const Profile& profile, const std::string& title, const Operation& operation,
+                    std::span<const Range> ranges) {
+  if (const std::optional<Limit> limit = profile.limit(operation, ranges)) return *limit;
+  throw Error("the profile {0} has no line for {1}{2}; the line '{1} none' would set no limit",
+              title, operation.name(), profile.limit(operation) ? " in this range" : "");
+}
+
+/// Tells of the functions that are swept although the user set the length of a search.
+void note_unused_budget(Plan& plan) {
+  std::vector<std::string> swept;
+  for (const auto& [subject, trial, request] : plan.audits) {
+    const Operation& operation = subject->operation();
+    if (request.search.wanted && !is_searched(operation, request) &&
+        std::ranges::count(swept, operation.name()) == 0) {
+      swept.push_back(operation.name());
+    }
+  }
+  if (swept.empty()) return;
+  plan.notes.push_back(fmt::format("{} has no effect on {}, where every input is tried",
+                                   plan.audits[0].request.search.count ? "--count" : "--budget",
+                                   fmt::join(swept, ", ")));
 }
 
 struct Cases {
@@ -78,6 +109,7 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
   }
 
   Plan plan;
+  plan.left_out = std::move(selection.left_out);
   plan.notes = std::move(selection.notes);
   const auto cases = read_cases(options, operations, plan);
   for (std::unique_ptr<Subject>& subject : selection.subjects) {
@@ -98,8 +130,10 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
       request.list_only = true;
     }
     std::optional<Condition> excluded;
+    Limit limit = options.limit;
     try {
       request.ranges = ranges_for(operation, options.ranges, options.notation);
+      if (profile) limit = profile_limit(*profile, options.profile, operation, request.ranges);
       if (options.excluded) excluded.emplace(operation, *options.excluded);
       if (request.shape) require_outline(operation);
       if (request.shape && request.list_only) throw Error("--shape needs a range, not a list");
@@ -109,20 +143,16 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
     } catch (const Error& unfit) {
       const bool last_chance = plan.audits.empty() && &subject == &selection.subjects.back();
       if (!selection.is_all || last_chance) throw;
-      plan.notes.push_back(fmt::format("{} is left out: {}", operation.name(), unfit.what()));
+      const LeftOut function{operation.name(), subject->info().library, unfit.what()};
+      // A function with several results is named once.
+      if (std::ranges::count(plan.left_out, function) == 0) plan.left_out.push_back(function);
       continue;
     }
 
-    const Limit limit = profile && !options.limit.is_set()
-                            ? profile->limit(operation, request.ranges).value_or(Limit{})
-                            : options.limit;
-    if (profile && !limit.is_set()) {
-      plan.notes.push_back(
-          fmt::format("{} sets no limit for {}", options.profile, operation.name()));
-    }
     const Trial trial{*subject, modes, limit, excluded};
     plan.audits.push_back({std::move(subject), trial, std::move(request)});
   }
+  note_unused_budget(plan);
   return plan;
 }
 

@@ -11,11 +11,11 @@
 namespace fpmath::inline audit {
 
 struct AuditOptions {
-  /// The text of `--range`: none, or one for each argument.
+  /// The text of `--range`: none, one for all real arguments, or one for each argument.
   std::vector<std::string> ranges{};
   std::vector<Rounding> roundings{Rounding::nearest};
   std::vector<Denormals> denormals{Denormals::ieee};
-  /// Where it is set, it replaces the profile's.
+  /// It is used if there is no profile.
   Limit limit{};
   std::string profile{};
   /// The condition of the inputs to leave out.
@@ -28,6 +28,8 @@ struct AuditOptions {
   bool mirrored = false;
   /// Its ranges and list are filled in for each function.
   AuditRequest request{};
+
+  [[nodiscard]] bool has_limit() const { return limit.is_set() || !profile.empty(); }
 };
 
 struct PlannedAudit {
@@ -38,7 +40,9 @@ struct PlannedAudit {
 
 struct Plan {
   std::vector<PlannedAudit> audits;
-  /// What was left out, or is not checked, for the user to know.
+  /// The functions of `all` that cannot be audited as was asked.
+  std::vector<LeftOut> left_out;
+  /// What else the user should know, which bears on no verdict.
   std::vector<std::string> notes;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline audit {
@@ -39,6 +40,31 @@ std::vector<Subtotal> breach_intervals(Type argument, std::span<const Subtotal> 
   return intervals;
 }
 
+/// Records in `row` whether the limit holds in `part`. That changes only at the ends of its pieces,
+/// so it is enough to look around those and at the ends of the part. A part does not tell its
+/// second arguments, so any ratio to the first counts as possible.
+void note_limited_inputs(const Limit& limit, const NumberLine& line, const Subtotal& part,
+                         Row& row) {
+  const Ordinal first = std::min(line.ordinal(part.first), line.ordinal(part.last));
+  const Ordinal last = std::max(line.ordinal(part.first), line.ordinal(part.last));
+  std::vector<Ordinal> places{first, last};
+  std::vector<double> ratios{0};
+  for (const LimitPiece& piece : limit.pieces) {
+    if (!piece.is_used()) break;
+    for (const double end : {piece.low, piece.high}) {
+      for (const int step : {-1, 0, 1}) {
+        if (piece.by_ratio) ratios.push_back(end * (1 + step * 0x1p-40));
+        places.push_back(std::clamp(line.round(end) + step, first, last));
+      }
+    }
+  }
+  for (const Ordinal place : places) {
+    const double x = line.value(place);
+    for (const double ratio : ratios)
+      (limit.at(x, ratio * x).is_set() ? row.has_limited_input : row.has_unlimited_input) = true;
+  }
+}
+
 }  // namespace
 
 double Row::mean_of(Int128 sum) const {
@@ -53,7 +79,12 @@ int binade_group_shift(Type argument) {
 
 void summarise(const Trial& trial, std::span<const Subtotal> parts, bool with_binades, Row& row) {
   const Type argument = trial.operation().argument_type();
-  for (const Subtotal& part : parts) row.tally.merge(part.tally);
+  row.has_limited_input = trial.limit.is_set() && !trial.limit.restricted;
+  for (const Subtotal& part : parts) {
+    row.tally.merge(part.tally);
+    if (trial.limit.restricted && part.tally.inputs() > 0)
+      note_limited_inputs(trial.limit, NumberLine(argument), part, row);
+  }
   if (row.tally.judged() == 0) return;
   if (with_binades) row.binades = by_binade(binade_group_shift(argument), parts);
   row.breaches = breach_intervals(argument, parts);

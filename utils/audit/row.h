@@ -74,24 +74,18 @@ struct Row {
 
   /// Set if the worst input, tried alone, does not give what the row says.
   std::optional<LoneCall> lone_call{};
+  /// Whether the limit holds at some of the inputs, and whether it leaves out some.
+  bool has_limited_input = false;
+  bool has_unlimited_input = false;
 
-  [[nodiscard]] bool breaks_limit() const {
-    return tally.breaches.count > 0 || (lone_call && lone_call->breaks_limit);
-  }
-  /// The inputs whose results, or else whose flags, the oracle could not judge.
-  [[nodiscard]] std::uint64_t undecided() const {
-    return std::max(tally.undecided.count, flags ? flags->undecided.count : 0);
-  }
-  [[nodiscard]] bool has_wrong_signals() const { return flags && !flags->rules.empty(); }
   [[nodiscard]] bool is_exhaustive() const { return method == Method::sweep && !partial; }
-  [[nodiscard]] bool leaves_range() const { return shape && shape->range.breaks > 0; }
   /// Whether `tally.measures` is about every input that was judged. Its two errors are then MPFR's.
   [[nodiscard]] bool is_measured() const {
     return tally.judged() > 0 && tally.measures.inputs == tally.judged();
   }
   /// The errors that are not ranked are not known well enough for a mean.
   [[nodiscard]] bool has_mean() const { return is_measured() && tally.unranked == 0; }
-  /// The mean of the finite errors in ULPs, and the same with their signs; 0 if there is none.
+  /// The mean of the finite errors in ULPs, without and with their signs; 0 if there is none.
   [[nodiscard]] double mean_ulp() const { return mean_of(tally.measures.error_sum); }
   [[nodiscard]] double bias_ulp() const { return mean_of(tally.measures.signed_sum); }
   [[nodiscard]] double mean_of(Int128 sum) const;

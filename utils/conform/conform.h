@@ -45,13 +45,6 @@ struct Conformance {
   /// The required rules first.
   std::vector<RuleFinding> findings{};
   std::optional<SubjectFailure> failure{};
-
-  [[nodiscard]] bool breaks_requirement() const {
-    return !findings.empty() && findings.front().departure.required;
-  }
-  [[nodiscard]] bool passes() const {
-    return !failure && (strict ? findings.empty() : !breaks_requirement());
-  }
 };
 
 struct ConformOptions {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fpmath/utils/inputs/number.h"
 #include "fpmath/utils/inputs/zones.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/error.h"
@@ -155,8 +156,8 @@ std::vector<Range> named_ranges(const Operation& operation, int argument) {
 
 Range parse_range(const Operation& operation, const std::string& text, int argument,
                   Notation notation) {
+  const Type type = operation.argument_type(argument);
   if (const std::size_t colon = text.find(':'); colon != std::string::npos) {
-    const Type type = operation.argument_type(argument);
     if (notation == Notation::encodings && !type.is_integer())
       return parse_encoding_bounds(type.format(), text, colon);
     return parse_bounds(type, text, colon);
@@ -165,6 +166,10 @@ Range parse_range(const Operation& operation, const std::string& text, int argum
   for (const Range& range : named_ranges(operation, argument)) {
     if (range.name == lower_case(text)) return range;
     names.push_back(range.name);
+  }
+  if (parse_real(text) || parse_number(text, type) || may_be_encoding(text, type)) {
+    const Ordinal value = NumberLine(type).ordinal(parse_argument(text, type, notation));
+    return {text, {{value, value}}};
   }
   names.emplace_back("LO:HI");
   throw unknown_name("range", text, names);

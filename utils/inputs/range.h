@@ -38,16 +38,16 @@ struct Range {
 /// operation has. docs/audit.md defines them.
 [[nodiscard]] std::vector<Range> named_ranges(const Operation& operation, int argument = 0);
 
-/// A name from `named_ranges`, or LO:HI with both ends included and rounded inward. Encodings
-/// may be in the order of their values or of their bits.
-/// Throws `Error` if it is neither, or is reversed or empty.
+/// A name from `named_ranges`, one value rounded to nearest, or LO:HI with both ends included and
+/// rounded inward. Encodings may be in the order of their values or of their bits.
+/// Throws `Error` if it is none of these, or is reversed or empty.
 [[nodiscard]] Range parse_range(const Operation& operation, const std::string& text,
                                 int argument = 0, Notation notation = Notation::numbers);
 
 /// Such as "[-10, 10]" or "[-0x1.fffffcp-127, -0x1p-149] [0x1p-149, 0x1.fffffcp-127]".
 [[nodiscard]] std::string describe(const Range& range, Type type);
 
-/// The same for each argument, and their names, as a report gives them.
+/// The bounds of each argument's range, and their names, as a report gives them.
 [[nodiscard]] std::string describe(std::span<const Range> ranges, const Operation& operation);
 [[nodiscard]] std::string name_of_row(std::span<const Range> ranges);
 

@@ -1,5 +1,6 @@
 fpmath_add_library(report
   assessment.cpp
+  evidence.cpp
   markup.cpp
   overview.cpp
   phrases.cpp
@@ -18,10 +19,10 @@ fpmath_add_library(report
   page/page_results.cpp
   schema/audit_checkpoint.cpp
   schema/json_source.cpp
-  schema/printable.cpp
   schema/reader.cpp
   schema/results.cpp
   schema/timing.cpp
+  schema/wide_figures.cpp
   schema/worst_cases.cpp
   schema/writer.cpp
   text/audit_text.cpp
@@ -58,7 +59,7 @@ fpmath_embed_page_part(html report.html)
 fpmath_embed_page_part(css report.css)
 fpmath_embed_page_part(chart "${FPMATH_CHART_JS}")
 # One script, in which a file uses those before it.
-fpmath_embed_page_part(script elements.js state.js charts.js binades.js histogram.js sheet.js
+fpmath_embed_page_part(script elements.js state.js charts.js binades.js histogram.js result_table.js
                        accuracy.js timings.js main.js)
 file(CONFIGURE OUTPUT page_files.inc CONTENT "@strings@" @ONLY)
 target_include_directories(fpmath_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

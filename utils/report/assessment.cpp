@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "fpmath/utils/report/evidence.h"
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/subject/wording.h"
@@ -18,18 +19,12 @@ using Remarks = std::vector<Remark>;
 
 Weight failure_if(bool fails) { return fails ? Weight::failure : Weight::warning; }
 
-Remark with_example(Remark remark, const Accuracy& row, const Arguments& input,
-                    const std::string& result = "") {
-  remark.call = call_text(row.function, input, result);
-  remark.again = with_input(row.again, input);
+Remark with_example(Remark remark, const Accuracy& row, const Example& example,
+                    Fault fault = Fault::other) {
+  remark.call = call_text(row.function, example.input, example.result);
+  remark.again = with_input(row.again, example.input);
+  remark.fault = fault;
   return remark;
-}
-
-/// The largest error in ULPs need not be among those that a limit refuses.
-bool worst_breaks(const Accuracy& row, const StoredLimit& limit) {
-  if (!limit.inside.empty() || !limit.outside.empty()) return false;
-  if (limit.correctly_rounded && row.worst_result != row.worst_correct) return true;
-  return limit.ulp != "steps" && !limit.max_abs && !limit.max_rel && row.max_ulp > limit.max_ulp;
 }
 
 Remark breach_remark(const Accuracy& row) {
@@ -37,21 +32,18 @@ Remark breach_remark(const Accuracy& row) {
   Remark remark{Weight::failure, "over the limit",
                 fmt::format("{} over the limit of {}; the largest error is {} ULP",
                             count_text(row.over_limit, "result"), stored_limit_text(limit),
-                            largest_ulp_text(row, row.max_ulp, 6))};
-  if (limit.max_abs && row.max_abs)
-    remark.text += fmt::format(", {} absolute", largest_text(row, *row.max_abs));
-  if (limit.max_rel && row.max_rel)
-    remark.text += fmt::format(", {} relative", largest_text(row, *row.max_rel));
-  if (worst_breaks(row, limit)) return with_example(remark, row, row.worst_input, row.worst_result);
-  if (row.intervals_over_limit.empty()) return remark;
-  return with_example(remark, row, row.intervals_over_limit.front().example);
+                            largest_ulp_text(row, row.largest_ulp(), 6, row.wide_max_ulp))};
+  if (limit.max_abs && row.max_abs) remark.text += fmt::format(", {} absolute", absolute_text(row));
+  if (limit.max_rel && row.max_rel) remark.text += fmt::format(", {} relative", relative_text(row));
+  return with_example(remark, row, breach_example(row), Fault::over_limit);
 }
 
 void add_signal_remarks(const Accuracy& row, Remarks& remarks) {
   const auto add_total = [&](std::uint64_t count, const std::string& what) {
     if (count == 0) return;
     remarks.push_back({failure_if(row.limit.has_value()), what,
-                       fmt::format("{} with {}", count_text(count, "call"), what)});
+                       fmt::format("{} with {}", count_text(count, "call"), what), "", "",
+                       Fault::wrong_signals});
   };
   if (row.flag_findings.empty()) {
     add_total(row.wrong_flags.value_or(0), "wrong flags");
@@ -61,7 +53,8 @@ void add_signal_remarks(const Accuracy& row, Remarks& remarks) {
     remarks.push_back({failure_if(row.limit.has_value()),
                        one.rule.ends_with("errno") ? "wrong errno" : "wrong flags",
                        fmt::format("{} in {}", one.rule, count_text(one.count, "call")),
-                       call_text(row.function, one.input, one.result), one.again});
+                       call_text(row.function, one.input, one.result), one.again,
+                       Fault::wrong_signals});
   }
 }
 
@@ -72,8 +65,9 @@ void add_shape_remarks(const Accuracy& row, Remarks& remarks) {
     const std::string text =
         fmt::format("{} of {} {}", with_commas(check.breaks), with_commas(check.checked),
                     is_range ? "results outside the function's range" : "checks break " + property);
-    remarks.push_back(with_example(
-        {failure_if(is_range), is_range ? "out of range" : property, text}, row, check.example));
+    remarks.push_back(
+        with_example({failure_if(is_range), is_range ? "out of range" : property, text}, row,
+                     {check.example, ""}, is_range ? Fault::out_of_range : Fault::other));
   }
 }
 
@@ -86,7 +80,7 @@ void add_kind_remarks(const Accuracy& row, Remarks& remarks) {
     const Example example = found != nullptr ? *found : Example{};
     remarks.push_back(with_example(
         {Weight::note, words, fmt::format("{} in {}", words, count_text(count, "result"))}, row,
-        example.input, example.result));
+        example));
   }
 }
 
@@ -104,23 +98,29 @@ Remarks fault_remarks(const Accuracy& row) {
         fmt::format("a result does not repeat: a lone call is off by {} ULP{}",
                     ulp_text(lone->ulp, 3), lone->over_limit ? ", over the limit" : "");
     remarks.push_back(with_example({failure_if(lone->over_limit), "does not repeat", text}, row,
-                                   row.worst_input, lone->result));
+                                   {row.worst_input, lone->result},
+                                   lone->over_limit ? Fault::over_limit : Fault::other));
   }
   add_signal_remarks(row, remarks);
   add_shape_remarks(row, remarks);
   add_load_remark(row, remarks);
   if (!row.warning.empty()) remarks.push_back({Weight::warning, "warning", row.warning});
   add_kind_remarks(row, remarks);
+  if (row.undecided > 0) {
+    remarks.push_back(with_example({failure_if(row.limit.has_value()), "undecided",
+                                    count_text(row.undecided, "input") + " could not be judged"},
+                                   row, {row.undecided_input, ""}, Fault::undecided));
+  }
+  if (row.is_unfinished()) {
+    remarks.push_back({Weight::failure, "unfinished",
+                       "the audit stopped after " + count_text(row.inputs, "input"), "", "",
+                       Fault::unfinished});
+  }
   return remarks;
 }
 
-bool has_failure(const Remarks& remarks) {
-  return std::ranges::count(remarks, Weight::failure, &Remark::weight) > 0;
-}
-
-/// The first release stored no such words.
-std::string evidence_text(const Accuracy& row) {
-  if (!row.rests_on.empty()) return row.rests_on;
+/// The first release stored no verdict, and too little to tell what a pass rests on.
+std::string inputs_text(const Accuracy& row) {
   const std::string inputs = count_text(row.inputs, "input");
   if (row.partial) return fmt::format("stopped after {}; not a proof", inputs);
   return row.exhaustive ? "all " + inputs : inputs + " tried; not a proof";
@@ -143,15 +143,29 @@ Remark rule_remark(const Conformity& row, const BrokenRule& finding) {
           fmt::format("{}: {}", text, finding.detail), call, finding.again};
 }
 
-Assessment sorted(Assessment assessment) {
-  std::ranges::stable_sort(assessment.remarks, {}, &Remark::weight);
-  return assessment;
+/// Orders the remarks. The first failure, if there is one, replaces the standing.
+void settle(Assessment& assessment) {
+  std::ranges::stable_sort(assessment.remarks, {},
+                           [](const Remark& one) { return std::pair(one.weight, one.fault); });
+  if (const auto [weight, fault] = assessment.gravity(); weight == Weight::failure)
+    assessment.standing = words_of(fault).standing;
 }
 
 }  // namespace
 
+const FaultWords& words_of(Fault fault) {
+  static constexpr std::array<FaultWords, 6> words{
+      {{Standing::fail, "OVER THE LIMIT", "The limit of {} is broken."},
+       {Standing::fail, "OUT OF RANGE", "A result is outside the function's range."},
+       {Standing::fail, "WRONG FLAGS OR ERRNO", "Wrong flags or errno fail the audit."},
+       {Standing::fail, "FAILED", "The audit fails."},
+       {Standing::unfinished, "partial", "The audit did not finish."},
+       {Standing::undecided, "UNDECIDED", "The limit of {} may be broken."}}};
+  return words.at(static_cast<std::size_t>(fault));
+}
+
 std::string_view standing_name(Standing standing) {
-  constexpr std::array<std::string_view, 5> names{"fail", "undecided", "unfinished", "pass",
+  constexpr std::array<std::string_view, 5> names{"fail", "unfinished", "undecided", "pass",
                                                   "measured"};
   return names[static_cast<std::size_t>(standing)];
 }
@@ -166,36 +180,25 @@ std::string Assessment::tags(Weight least) const {
 }
 
 Assessment assess(const Accuracy& row) {
-  Assessment result{row.limit ? Standing::pass : Standing::measured,
-                    row.limit ? stored_limit_text(*row.limit) : "", evidence_text(row),
+  Assessment result{row.is_limited() ? Standing::pass : Standing::measured,
+                    row.limit && row.is_limited() ? stored_limit_text(*row.limit) : "", "",
                     row.not_checked, fault_remarks(row)};
-  Remarks& remarks = result.remarks;
-  const bool is_unfinished = row.partial || row.verdict == "unfinished";
-  const bool is_undecided = row.undecided > 0 && row.limit;
+  settle(result);
   // A later release may fail a result for a cause, or with a word, that this one does not know.
-  const bool is_explained = row.verdict.empty() || row.verdict == "pass" ||
-                            row.verdict == "measured" || row.verdict == "unfinished" ||
-                            (row.verdict == "undecided" && is_undecided);
-  if (!is_explained && !has_failure(remarks))
-    remarks.push_back({Weight::failure, row.verdict, result.rests_on});
-
-  if (is_undecided) result.standing = Standing::undecided;
-  if (is_unfinished) result.standing = Standing::unfinished;
-  if (has_failure(remarks)) result.standing = Standing::fail;
-  if (row.undecided > 0) {
-    remarks.push_back(with_example({failure_if(is_undecided), "undecided",
-                                    count_text(row.undecided, "input") + " could not be judged"},
-                                   row, row.undecided_input));
+  if (!row.verdict.empty() && row.verdict != "pass" && row.verdict != "measured" &&
+      !result.fails()) {
+    result.rests_on = row.rests_on;
+    result.remarks.push_back({Weight::failure, row.verdict, row.rests_on});
+    settle(result);
+    return result;
   }
-  if (is_unfinished) {
-    remarks.push_back({Weight::failure, "unfinished",
-                       "the audit stopped after " + count_text(row.inputs, "input")});
-  }
-  return sorted(std::move(result));
+  result.rests_on = row.verdict.empty() ? inputs_text(row) : evidence_text(row, result.fails());
+  return result;
 }
 
 Assessment assess(const Conformity& row) {
   Assessment result;
+  result.standing = Standing::pass;
   result.rests_on =
       count_text(row.calls, "call") + " at special values and thresholds; not a proof";
   result.not_checked = row.not_checked.value_or(std::vector<std::string>{});
@@ -204,24 +207,65 @@ Assessment assess(const Conformity& row) {
   if (row.partial)
     remarks.push_back({Weight::failure, "crash or hang", "a crash or a hang stopped the check"});
   for (const BrokenRule& finding : row.findings) remarks.push_back(rule_remark(row, finding));
-  if ((!row.conforms || (row.strict && !row.passes)) && !has_failure(remarks))
+  settle(result);
+  if ((!row.conforms || (row.strict && !row.passes)) && !result.fails())
     remarks.push_back({Weight::failure, "fails", "it does not conform"});
-  result.standing = has_failure(remarks) ? Standing::fail : Standing::pass;
-  return sorted(std::move(result));
+  settle(result);
+  return result;
 }
 
 Assessment assess(const StencilRun& run) {
   Assessment result;
   if (run.model_mismatches > 0) {
-    result.standing = Standing::fail;
     result.remarks.push_back({Weight::failure, "differs from the model",
                               count_text(run.model_mismatches, "value") + " unlike the model's"});
   }
-  if (run.overflowed) {
-    result.standing = Standing::fail;
+  if (run.overflowed)
     result.remarks.push_back({Weight::failure, "overflow", "an output overflowed"});
-  }
+  settle(result);
   return result;
+}
+
+void decide(Accuracy& row, bool crashed) {
+  // `assess` gives the worse of this and of what the figures say.
+  row.verdict = standing_name(crashed ? Standing::unfinished : Standing::measured);
+  const Assessment assessment = assess(row);
+  row.verdict = standing_name(assessment.standing);
+  row.rests_on = assessment.rests_on;
+}
+
+void decide(Conformity& row) {
+  row.conforms = !row.partial && std::ranges::none_of(row.findings, &BrokenRule::required);
+  row.passes = row.conforms && (!row.strict || row.findings.empty());
+}
+
+ExitStatus exit_status(const Document& document) {
+  const auto fails = [](const auto& row) { return assess(row).fails(); };
+  if (!document.crashes.empty()) return ExitStatus::subject_crashed;
+  if (document.interrupted) return ExitStatus::interrupted;
+  if (std::ranges::any_of(document.audits, fails) ||
+      std::ranges::any_of(document.conformance, fails))
+    return ExitStatus::limit_broken;
+  return std::ranges::any_of(document.not_judged, &NotJudged::fails) ? ExitStatus::bad_usage
+                                                                     : ExitStatus::done;
+}
+
+bool worst_exceeds_ulps(const Accuracy& row, const StoredLimit& limit) {
+  return is_uniform(limit) && limit.ulp != "steps" && !limit.max_abs && !limit.max_rel &&
+         row.max_ulp > limit.max_ulp;
+}
+
+bool worst_is_misrounded(const Accuracy& row, const StoredLimit& limit) {
+  return is_uniform(limit) && limit.correctly_rounded && row.worst_result != row.worst_correct;
+}
+
+Example breach_example(const Accuracy& row) {
+  const StoredLimit limit = row.limit.value_or(StoredLimit{});
+  if (worst_exceeds_ulps(row, limit) || worst_is_misrounded(row, limit))
+    return {row.worst_input, row.worst_result};
+  if (row.intervals_over_limit.empty()) return {};
+  const BreachInterval& first = row.intervals_over_limit.front();
+  return {first.example, first.example_result};
 }
 
 }  // namespace fpmath::report

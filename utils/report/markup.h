@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "fpmath/utils/report/schema/printable.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath::report {
 

@@ -7,8 +7,8 @@
 #include <set>
 #include <tuple>
 
-#include "fpmath/utils/report/schema/printable.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath::report {
 namespace {
@@ -24,16 +24,16 @@ LineKey line_key(const Accuracy& row) {
 
 /// No result hides another: one whose cell is taken gets a column of its own.
 template <typename Record>
-Sheet<Record> make_sheet(std::span<const Document> documents,
-                         std::vector<Record> Document::* rows) {
-  Sheet<Record> sheet;
+ResultTable<Record> make_table(std::span<const Document> documents,
+                               std::vector<Record> Document::* rows) {
+  ResultTable<Record> table;
   std::map<LineKey, std::size_t> lines;
   std::map<std::pair<Column, std::size_t>, const Document*> owners;
   std::set<std::pair<Column, const Document*>> rivals;
   for (const Document& document : documents) {
     for (const Record& row : document.*rows) {
       const std::size_t line = lines.try_emplace(line_key(row), lines.size()).first->second;
-      sheet.entries.push_back({&row, &document, assess(row), line});
+      table.entries.push_back({&row, &document, assess(row), line});
       const Column column{row.library, row.version};
       const Document* owner = owners.try_emplace({column, line}, &document).first->second;
       if (owner != &document) rivals.insert({{column, owner}, {column, &document}});
@@ -42,7 +42,7 @@ Sheet<Record> make_sheet(std::span<const Document> documents,
 
   std::map<Column, std::size_t> columns;
   std::map<std::pair<Column, std::size_t>, int> repeats;
-  for (Entry<Record>& entry : sheet.entries) {
+  for (Entry<Record>& entry : table.entries) {
     Column column{entry.row->library, entry.row->version};
     const auto qualify = [&](const std::string& word) {
       column.detail += (column.detail.empty() ? "" : ", ") + word;
@@ -51,12 +51,12 @@ Sheet<Record> make_sheet(std::span<const Document> documents,
     if (const int repeat = ++repeats[{column, entry.line}]; repeat > 1)
       qualify(fmt::format("run {}", repeat));
     const auto [place, is_new] = columns.try_emplace(column, columns.size());
-    if (is_new) sheet.columns.push_back(column);
+    if (is_new) table.columns.push_back(column);
     entry.column = place->second;
   }
   if (lines.size() * columns.size() > max_cells)
     throw Error("the tables are past the limit of {} cells", max_cells);
-  return sheet;
+  return table;
 }
 
 /// An audit writes its named ranges after the row for all inputs, and without binades.
@@ -88,7 +88,7 @@ SpeedPoint speed_point(const BenchmarkRow& timing, const std::vector<std::size_t
   const auto fitness = [&](std::size_t i) {
     const Accuracy& row = *entries[i].row;
     return std::tuple(!row.partial, row.range == timing.path[3],
-                      row.output.empty() ? 0 : row.max_ulp, row.inputs);
+                      row.output.empty() ? 0 : row.largest_ulp(), row.inputs);
   };
   return {&timing, *std::ranges::max_element(audits, {}, fitness), ""};
 }
@@ -116,11 +116,11 @@ std::vector<SpeedPoint> speed_points(std::span<const Document> documents,
 }  // namespace
 
 Overview arrange(std::span<const Document> documents, const std::string& title) {
-  Sheet<Accuracy> accuracy = make_sheet(documents, &Document::audits);
+  ResultTable<Accuracy> accuracy = make_table(documents, &Document::audits);
   link_named_ranges(accuracy.entries);
   std::vector<SpeedPoint> speeds = speed_points(documents, accuracy.entries);
   Overview overview{printable(title), documents, std::move(accuracy),
-                    make_sheet(documents, &Document::conformance), std::move(speeds)};
+                    make_table(documents, &Document::conformance), std::move(speeds)};
   find_problems(overview);
   return overview;
 }

@@ -36,7 +36,7 @@ struct Entry {
 
 /// Results by libraries. Lines and columns are numbered in the order of their first results.
 template <typename Record>
-struct Sheet {
+struct ResultTable {
   std::vector<Entry<Record>> entries;
   std::vector<Column> columns;
 };
@@ -58,7 +58,7 @@ struct Problem {
   std::string scope;
   /// Failures, and then warnings. There is at least one.
   std::vector<Remark> remarks;
-  /// The sheet that has the result, and its entry there.
+  /// The table that has the result, and its entry there.
   Kind kind = Kind::audit;
   std::optional<std::size_t> entry{};
 };
@@ -67,12 +67,12 @@ struct Problem {
 struct Overview {
   std::string title;
   std::span<const Document> documents;
-  Sheet<Accuracy> accuracy;
-  Sheet<Conformity> conformance;
+  ResultTable<Accuracy> accuracy;
+  ResultTable<Conformity> conformance;
   std::vector<SpeedPoint> speeds;
   std::vector<Problem> failures{};
   std::vector<Problem> warnings{};
-  /// Such as "2 failures.", and a sentence on the verdicts of each sheet.
+  /// Such as "2 failures.", and a sentence on the verdicts of each table.
   std::string headline{};
   std::vector<std::string> totals{};
 };
@@ -89,7 +89,7 @@ inline constexpr std::string_view stencil_note =
     "to zero, and daz inputs. Where a processor is slow with them, the time of a step follows "
     "their number among the four derivatives of each cell.";
 
-/// Throws `Error` if a sheet would have more than a million cells.
+/// Throws `Error` if a table would have more than a million cells.
 [[nodiscard]] Overview arrange(std::span<const Document> documents, const std::string& title);
 
 /// Fills in the fields from `failures` on.

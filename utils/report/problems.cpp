@@ -23,12 +23,19 @@ std::string subject_text(const Origin& origin, const Column& column) {
   return fmt::format("{} in {}", origin.label(), column.title());
 }
 
-void add_crashes(Overview& overview, const Document& document) {
+/// What a run did not get to judge.
+void add_gaps(Overview& overview, const Document& document) {
   for (const Crash& crash : document.crashes) {
     add_problem(overview, {subject_text(crash, {crash.library, crash.version}),
                            stored_mode_text(crash.rounding, crash.denormals),
                            {{Weight::failure, "crash or hang", crash.cause,
                              call_text(crash.function, crash.input), crash.again}}});
+  }
+  for (const NotJudged& one : document.not_judged) {
+    add_problem(overview, {fmt::format("{} in {}", one.function, one.library),
+                           "",
+                           {{one.fails ? Weight::failure : Weight::warning, "not judged",
+                             "not judged: " + one.cause}}});
   }
   if (document.partial && document.crashes.empty()) {
     add_problem(overview,
@@ -50,8 +57,8 @@ bool covers(const Assessment& whole, const Assessment& part) {
 
 /// Whether it is a named range that adds no fault to those of the sweep around it.
 template <typename Record>
-bool is_told(const Sheet<Record>& sheet, const Entry<Record>& entry) {
-  return entry.within && covers(sheet.entries[*entry.within].assessment, entry.assessment);
+bool is_told(const ResultTable<Record>& table, const Entry<Record>& entry) {
+  return entry.within && covers(table.entries[*entry.within].assessment, entry.assessment);
 }
 
 void add_audits(Overview& overview) {
@@ -96,13 +103,13 @@ void add_runs(Overview& overview, const Document& document) {
 
 /// `words` has one for each `Standing`.
 template <typename Record>
-void add_total(Overview& overview, const Sheet<Record>& sheet, std::string_view noun,
+void add_total(Overview& overview, const ResultTable<Record>& table, std::string_view noun,
                const std::array<std::string_view, 5>& words) {
-  if (sheet.entries.empty()) return;
+  if (table.entries.empty()) return;
   std::map<Standing, std::uint64_t> counts;
   std::uint64_t total = 0;
-  for (const Entry<Record>& entry : sheet.entries) {
-    if (is_told(sheet, entry)) continue;
+  for (const Entry<Record>& entry : table.entries) {
+    if (is_told(table, entry)) continue;
     ++counts[entry.assessment.standing];
     ++total;
   }
@@ -129,13 +136,13 @@ std::string headline_text(const Overview& overview) {
 }  // namespace
 
 void find_problems(Overview& overview) {
-  for (const Document& document : overview.documents) add_crashes(overview, document);
+  for (const Document& document : overview.documents) add_gaps(overview, document);
   add_audits(overview);
   add_conformance(overview);
   for (const Document& document : overview.documents) add_runs(overview, document);
   overview.headline = headline_text(overview);
   add_total(overview, overview.accuracy, "audit result",
-            {"failing", "undecided", "unfinished", "within the limit", "with no limit"});
+            {"failing", "unfinished", "undecided", "within the limit", "with no limit"});
   add_total(overview, overview.conformance, "conformance result",
             {"failing", "", "", "conforming", ""});
 }

@@ -27,7 +27,15 @@ void require_format(FormatId format, FormatId long_double) {
   }
 }
 
-Selection select_subjects(std::span<const std::unique_ptr<Library>> libraries,
+std::vector<std::string> left_out_notes(std::span<const LeftOut> functions) {
+  std::vector<std::string> notes;
+  for (const LeftOut& one : functions)
+    notes.push_back(fmt::format("{} is left out: {}", one.function, one.cause));
+  return notes;
+}
+
+Selection select_subjects(std::span<const std::string> specs,
+                          std::span<const std::unique_ptr<Library>> libraries,
                           std::span<const std::string> functions,
                           std::span<const std::string> formats) {
   Selection selection{{}, functions.size() == 1 && functions[0] == "all"};
@@ -48,7 +56,8 @@ Selection select_subjects(std::span<const std::unique_ptr<Library>> libraries,
       if (selection.is_all) continue;
       throw Error("{} is {}, which --format leaves out", operation.name(), name(operation.format));
     }
-    for (const auto& library : libraries) {
+    for (std::size_t i = 0; i < libraries.size(); ++i) {
+      const std::unique_ptr<Library>& library = libraries[i];
       if (selection.is_all && !library->has(operation)) continue;
       try {
         for (const Operation& output : operation.outputs())
@@ -56,8 +65,7 @@ Selection select_subjects(std::span<const std::unique_ptr<Library>> libraries,
       } catch (const Error& unfit) {
         // An export may have a function's name and another's type.
         if (!selection.is_all || library->exports().empty()) throw;
-        selection.notes.push_back(
-            fmt::format("{} is left out: {}", operation.name(), unfit.what()));
+        selection.left_out.push_back({operation.name(), specs[i], unfit.what()});
       }
     }
   }

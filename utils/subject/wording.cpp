@@ -43,27 +43,6 @@ std::string library_text(const SubjectInfo& subject) {
   return subject.version.empty() ? subject.library : subject.library + ' ' + subject.version;
 }
 
-static std::string called_as_text(const SubjectInfo& subject) {
-  if (subject.signature.empty()) return "";
-  return fmt::format("\n  called as {}{}", subject.signature,
-                     subject.signature_assumed ? ", which was assumed; see --signature" : "");
-}
-
-std::string provenance_text(const SubjectInfo& subject) {
-  const bool on_host = describes_host(subject.target);
-  std::string text = "  " + subject.symbol + (on_host ? "" : " on " + subject.target);
-  if (!subject.file.empty()) text += ", from " + subject.file;
-  if (!subject.build_id.empty()) text += fmt::format(" (build {:.12})", subject.build_id);
-  if (on_host)
-    text += fmt::format("\n  host {}; only the code path taken here was tested", subject.target);
-  text += called_as_text(subject);
-  if (!subject.load_effect.empty()) {
-    text += fmt::format("\n  warning: loading it {}, so it was called in that mode",
-                        subject.load_effect);
-  }
-  return text + '\n';
-}
-
 /// `per_order` follows the number of ULPs.
 static std::string bounds_text(const Limit& limit, const std::string& per_order = "") {
   std::vector<std::string> parts;
@@ -97,14 +76,6 @@ std::string limit_text(const Limit& limit) {
                         piece.outside ? "outside" : "inside", piece.low, piece.high);
   }
   return fmt::format("{}", fmt::join(parts, ", else "));
-}
-
-std::string failure_text(const Operation& operation, const SubjectInfo& subject,
-                         const SubjectFailure& failure) {
-  return fmt::format("{}, {}, {}: {}{}\n  again: {}\n", operation.call(failure.input),
-                     library_text(subject), mode_text(failure.mode), failure.what(),
-                     called_as_text(subject),
-                     explain_command(operation, subject, failure.input, failure.mode));
 }
 
 }  // namespace fpmath::inline subject

@@ -13,7 +13,7 @@ namespace fpmath::inline subject {
 /// as "0.5+2^-38".
 [[nodiscard]] std::string ulp_text(double error, int digits = 9);
 
-/// The same, rounded down: all that a search has shown of the largest error.
+/// An error rounded down: all that a search has shown of the largest error.
 [[nodiscard]] std::string least_ulp_text(double error, int digits = 9);
 
 /// Such as "to nearest" or "downward, ftz".
@@ -22,14 +22,7 @@ namespace fpmath::inline subject {
 /// Such as "glibc 2.36".
 [[nodiscard]] std::string library_text(const SubjectInfo& subject);
 
-/// The file, the build and the instruction set, as indented lines.
-[[nodiscard]] std::string provenance_text(const SubjectInfo& subject);
-
 /// Such as "1 ULP" or "correct rounding".
 [[nodiscard]] std::string limit_text(const Limit& limit);
-
-/// What happened and how to see it again, in two lines.
-[[nodiscard]] std::string failure_text(const Operation& operation, const SubjectInfo& subject,
-                                       const SubjectFailure& failure);
 
 }  // namespace fpmath::inline subject

@@ -9,6 +9,7 @@ fpmath_add_library(support
   memory_file.cpp
   output_file.cpp
   parallel.cpp
+  printable.cpp
   process.cpp
   progress.cpp
   spawn.cpp

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdio>
+#include "fpmath/utils/support/printable.h"
+#include "fpmath/utils/support/standard_streams.h"
 
 namespace fpmath::inline support {
 
@@ -11,7 +12,7 @@ Progress::Progress(std::string label, bool wanted)
     : label_(std::move(label)), enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (shown_) std::fputs("\r\033[K", stderr);
+  if (shown_) write_to_terminal("\r\033[K");
 }
 
 double Progress::seconds() const {
@@ -24,8 +25,8 @@ void Progress::show(double done) {
   next_update_ = elapsed + 0.2;
   shown_ = true;
   const auto left = static_cast<long>(elapsed * (1 - done) / done) + 1;
-  fmt::print(stderr, "\r\033[K{}: {:.0f}%, {}:{:02} left", label_, 100 * done, left / 60,
-             left % 60);
+  write_to_terminal(fmt::format("\r\033[K{}: {:.0f}%, {}:{:02} left", printable(label_), 100 * done,
+                                left / 60, left % 60));
 }
 
 }  // namespace fpmath::inline support

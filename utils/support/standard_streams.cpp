@@ -11,6 +11,7 @@
 
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/file_claim.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath::inline support {
 namespace {
@@ -23,13 +24,9 @@ void on_closed_pipe(int number) {
   std::raise(number);
 }
 
-/// fmt throws if a stream refuses its text.
-ssize_t write_or_drop(void*, const char* text, std::size_t size) {
-  for (std::size_t done = 0; done < size;) {
-    const ssize_t written = write(STDERR_FILENO, text + done, size - done);
-    if (written <= 0) break;
-    done += written;
-  }
+/// It never fails, since fmt throws if a stream refuses its text.
+ssize_t write_escaped(void*, const char* text, std::size_t size) {
+  write_to_terminal(terminal_text({text, size}));
   return static_cast<ssize_t>(size);
 }
 
@@ -42,8 +39,16 @@ void outlive_closed_streams() {
   }
   // Unlike SIG_IGN, a handler does not pass to the programs that this one starts.
   std::signal(SIGPIPE, on_closed_pipe);
-  stderr = fopencookie(nullptr, "w", {nullptr, write_or_drop, nullptr, nullptr});
+  stderr = fopencookie(nullptr, "w", {nullptr, write_escaped, nullptr, nullptr});
   std::setvbuf(stderr, nullptr, _IONBF, 0);
+}
+
+void write_to_terminal(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+    if (written <= 0) break;
+    text.remove_prefix(written);
+  }
 }
 
 void print_text(std::string_view text) {

@@ -6,8 +6,11 @@
 namespace fpmath::inline support {
 
 /// From now on, a reader that goes away, as `head` does, ends the process only if no file is
-/// claimed, and writing to `stderr` never fails.
+/// claimed. Writing to `stderr` never fails, and escapes control characters: see `terminal_text`.
 void outlive_closed_streams();
+
+/// Writes to standard error with no escaping, for text that controls the terminal.
+void write_to_terminal(std::string_view text);
 
 /// Writes to standard output at once. A failure is kept for `require_printed`.
 void print_text(std::string_view text);

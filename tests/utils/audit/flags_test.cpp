@@ -92,7 +92,7 @@ TEST(Flags, AreJudgedAsConformJudgesThem) {
       EXPECT_EQ(counts, counts_by_policy(*subject, inputs, rounding, strict))
           << centres[i].first << " near " << centres[i].second << (strict ? ", strict" : "");
       EXPECT_FALSE(counts.empty());
-      EXPECT_FALSE(audit.is_partial());
+      EXPECT_TRUE(std::ranges::none_of(audit.rows, &Row::partial));
     }
   }
 }
@@ -120,7 +120,7 @@ TEST(Flags, AreNotLostIfALoneCallDoesNotRepeatThem) {
       {*subject, {{}}, {.max_ulp = 1}},
       {.ranges = {parse_range(subject->operation(), "1:1.11")}, .flags = {.judged = true}}, {});
   EXPECT_EQ(counts_of(audit.rows.at(0)), (RuleCounts{{"spurious-invalid", 1}}));
-  EXPECT_TRUE(audit.breaks_limit());
+  EXPECT_EQ(audit.rows.at(0).flags.value_or(FlagReport{}).wrong_flags, 1);
 }
 
 }  // namespace

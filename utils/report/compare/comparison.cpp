@@ -8,8 +8,8 @@
 #include <set>
 
 #include "fpmath/utils/report/compare/differences.h"
-#include "fpmath/utils/report/schema/printable.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath::report {
 namespace {

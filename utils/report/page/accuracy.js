@@ -3,12 +3,12 @@
 const accuracyKeys = {name: "function", library: "library", find: "find", filters: ["format", "range", "mode"]};
 const conformanceKeys = {name: "conform", library: "conform-library", find: "conform-find", filters: []};
 
-/** The address that opens an entry of the sheet of `kind`. */
+/** The address that opens an entry of the table of `kind`. */
 function resultAddress(kind, index) {
-  const [sheet, keys, id] =
+  const [table, keys, id] =
     kind === "audit" ? [data.accuracy, accuracyKeys, "accuracy"] : [data.conformance, conformanceKeys, "conformance"];
-  const {name, column, mode, range, named} = sheet.entries[index];
-  return addressOf({section: id, [keys.name]: name, [keys.library]: columnTitle(sheet.columns[column]),
+  const {name, column, mode, range, named} = table.entries[index];
+  return addressOf({section: id, [keys.name]: name, [keys.library]: columnTitle(table.columns[column]),
                     mode, range: named && range, over: range});
 }
 
@@ -60,7 +60,7 @@ function showAccuracy() {
   });
 
   let binades;
-  const body = sheetView(data.accuracy, accuracyKeys, {
+  const body = tableView(data.accuracy, accuracyKeys, {
     isSearched: (entry) => admits("format", chosen.format, entry),
     isListed: (entry) => admits("range", chosen.range, entry) && entry.mode === chosen.mode,
     prefers: (entry) => entry.range === (stateOf("over") || first.range),
@@ -83,5 +83,5 @@ function showConformance() {
     faint("What C requires of values, flags and errno, at special values and thresholds. What C leaves open is " +
           "shown too, and fails only under --strict. One rule may be required in one mode and open in another."),
     box("controls", searchField(conformanceKeys.find, "Find a function")),
-    sheetView(data.conformance, conformanceKeys, {draw: verdictView}));
+    tableView(data.conformance, conformanceKeys, {draw: verdictView}));
 }

@@ -14,8 +14,8 @@ function showProblems(id, title, problems) {
   section(id, `${title} (${commas(problems.length)})`, items, more);
 }
 
-for (const sheet of [data.accuracy, data.conformance]) {
-  if (sheet.entries.length > 0) sheet.first = mostUrgent(sheet.entries.filter((entry) => !entry.named));
+for (const table of [data.accuracy, data.conformance]) {
+  if (table.entries.length > 0) table.first = mostUrgent(table.entries.filter((entry) => !entry.named));
 }
 document.querySelector("main").append(element("p", {id: "summary"},
   element("b", {className: data.failures.length > 0 ? "failed" : ""}, data.headline), ` ${data.totals.join(" ")}`));

@@ -31,26 +31,26 @@ struct PageDetails {
 };
 
 /// Binades are most of a page, so all charts together have a limit.
-std::size_t bars_of_a_chart(const Sheet<Accuracy>& sheet) {
+std::size_t bars_of_a_chart(const ResultTable<Accuracy>& table) {
   constexpr std::size_t all_bars = 250'000;
   constexpr std::size_t fewest = 32;
   const auto charts = std::ranges::count_if(
-      sheet.entries, [](const auto& entry) { return !entry.row->binades.empty(); });
+      table.entries, [](const auto& entry) { return !entry.row->binades.empty(); });
   return std::max(fewest, all_bars / std::max<std::size_t>(charts, 1));
 }
 
 template <typename Record>
-Json page_sheet(const Sheet<Record>& sheet, PageDetails& details, auto... options) {
+Json page_table(const ResultTable<Record>& table, PageDetails& details, auto... options) {
   Json json;
   json["columns"] = Json::array();
-  for (const Column& column : sheet.columns)
+  for (const Column& column : table.columns)
     json["columns"].push_back(Json::array({column.library, column.detail}));
   // The address finds a function by its name, so one name in two formats is told apart.
   std::map<std::string, std::set<std::string>> formats;
-  for (const Entry<Record>& entry : sheet.entries)
+  for (const Entry<Record>& entry : table.entries)
     formats[entry.row->label()].insert(entry.row->format);
   Json& cells = json["entries"] = Json::array();
-  for (const Entry<Record>& entry : sheet.entries) {
+  for (const Entry<Record>& entry : table.entries) {
     const std::string label = entry.row->label();
     Json& cell = cells.emplace_back(page_cell(entry));
     cell["name"] = formats[label].size() > 1 ? label + ", " + entry.row->format : label;
@@ -140,8 +140,8 @@ Json page_data(const Overview& overview, PageDetails& details) {
   for (const Document& document : overview.documents) add_page_document(document, data);
   data["failures"] = page_problems(overview.failures);
   data["warnings"] = page_problems(overview.warnings);
-  data["conformance"] = page_sheet(overview.conformance, details);
-  data["accuracy"] = page_sheet(overview.accuracy, details, bars_of_a_chart(overview.accuracy));
+  data["conformance"] = page_table(overview.conformance, details);
+  data["accuracy"] = page_table(overview.accuracy, details, bars_of_a_chart(overview.accuracy));
   return data;
 }
 

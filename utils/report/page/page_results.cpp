@@ -43,10 +43,9 @@ Json common_detail(const Origin& origin, const Assessment& assessment, const std
 
 /// A class of report.css.
 std::string_view band_of(const Accuracy& row) {
-  if (row.inputs <= row.undecided) return "unknown";
+  if (row.judged() == 0) return "unknown";
   if (row.misrounded == 0 && !row.lone_call) return is_proven_correct(row) ? "exact" : "clean";
-  // The row's figures leave out a lone call.
-  const double largest = std::max(row.max_ulp, row.lone_call ? row.lone_call->ulp : 0);
+  const double largest = row.largest_ulp();
   return largest <= 1 ? "one" : largest <= 4 ? "few" : "many";
 }
 
@@ -64,15 +63,16 @@ Json page_figures(const Accuracy& row) {
   const auto add = [&](const std::string& value, const std::string& label) {
     figures.push_back(Json::array({value, label}));
   };
-  if (row.inputs > row.undecided) add(largest_ulp_text(row, row.max_ulp, 9), "largest error, ULP");
+  if (row.judged() > 0)
+    add(largest_ulp_text(row, row.largest_ulp(), 9, row.wide_max_ulp), "largest error, ULP");
   add(with_commas(row.misrounded), "misrounded of " + with_commas(row.inputs));
   if (row.flushed > 0) add(with_commas(row.flushed), "flushed");
   if (row.limit) add(with_commas(row.over_limit), "over the limit");
   if (row.undecided > 0) add(with_commas(row.undecided), "undecided");
   if (row.wrong_flags) add(with_commas(*row.wrong_flags), "wrong flags");
   if (row.wrong_flags && !row.errno_ignored) add(with_commas(row.wrong_errno), "wrong errno");
-  if (row.max_abs) add(largest_text(row, *row.max_abs), "largest absolute error");
-  if (row.max_rel) add(largest_text(row, *row.max_rel), "largest relative error");
+  if (row.max_abs) add(absolute_text(row), "largest absolute error");
+  if (row.max_rel) add(relative_text(row), "largest relative error");
   if (row.mean_ulp) add(fmt::format("{:.3g}", *row.mean_ulp), "mean error, ULP");
   if (row.bias_ulp) add(fmt::format("{:+.3g}", row.bias_ulp->value), "bias, ULP");
   for (const auto& [property, check] : row.shape.entries) {
@@ -86,8 +86,8 @@ Json page_intervals(const Accuracy& row) {
   const std::span all = row.intervals_over_limit;
   Json lines = Json::array();
   for (const BreachInterval& one : all.first(std::min(all.size(), most_intervals))) {
-    lines.push_back(Json::array(
-        {one.from, one.to, with_commas(one.over_limit), largest_ulp_text(row, one.max_ulp, 4)}));
+    lines.push_back(Json::array({one.from, one.to, with_commas(one.over_limit),
+                                 largest_ulp_text(row, one.max_ulp, 4, one.wide_max_ulp)}));
   }
   return lines;
 }

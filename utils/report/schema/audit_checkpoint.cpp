@@ -12,7 +12,7 @@
 #include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/error.h"
 
-namespace fpmath {
+namespace fpmath::report {
 namespace {
 
 /// The key of a line with `hash_of_results` for each audit; an item is empty where there is none.
@@ -135,4 +135,4 @@ void AuditCheckpoint::record(const std::string& key, const std::vector<Words>& i
   Checkpoint::record(hashes_key, hashes);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::report

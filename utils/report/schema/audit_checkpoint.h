@@ -7,7 +7,7 @@
 #include "fpmath/utils/audit/plan.h"
 #include "fpmath/utils/jobs/checkpoint.h"
 
-namespace fpmath {
+namespace fpmath::report {
 
 class AuditCheckpoint final : public Checkpoint {
  public:
@@ -25,4 +25,4 @@ class AuditCheckpoint final : public Checkpoint {
   std::set<std::string> opened_keys_;
 };
 
-}  // namespace fpmath
+}  // namespace fpmath::report

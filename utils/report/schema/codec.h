@@ -138,6 +138,8 @@ class Codec {
 void list_fields(Codec& field, Origin& origin);
 void list_fields(Codec& field, StoredLimit& limit);
 void list_fields(Codec& field, Document& document);
+/// The document's fields that stand in `environment`.
+void list_environment(Codec& field, Document& document);
 
 /// `object` with the record's fields added.
 template <typename Record>

@@ -9,10 +9,18 @@
 #include <string_view>
 #include <vector>
 
-#include "fpmath/utils/report/schema/printable.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath::report {
+
+/// Whether `text` is a hex or decimal float, an infinity or a NaN, by its start and its alphabet.
+[[nodiscard]] inline bool is_float_text(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  if (text == "inf" || text == "nan" || text == "snan") return true;
+  return !text.empty() && text.front() >= '0' && text.front() <= '9' &&
+         text.find_first_not_of("0123456789abcdefxp.+-ABCDEFXP") == std::string_view::npos;
+}
 
 /// A value in a JSON document, or the absence of one. Reading it as what it is not throws an
 /// `Error` such as "a.json: results[3].inputs is not a count". It must not outlive its parent.

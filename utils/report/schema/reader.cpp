@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/schema/codec.h"
 #include "fpmath/utils/report/schema/json_source.h"
 #include "fpmath/utils/report/schema/timing.h"
@@ -32,6 +33,13 @@ void complete(Document& document) {
     row.exhaustive = row.exhaustive && !row.partial;
     if (row.judged_as.empty()) row.judged_as = row.denormals;
     if (row.method.empty()) row.method = row.exhaustive ? "sweep" : "search";
+    // Earlier releases did not record where a limit that depends on the input held.
+    if (row.limit && row.limit_covers.empty())
+      row.limit_covers = is_uniform(*row.limit) ? "all" : "some";
+    for (const Cost& cost : document.costs) {
+      if (cost.function == row.function && cost.library == row.library && !cost.warning.empty())
+        row.warning = cost.warning;
+    }
     if (!row.again.empty()) continue;
     row.again = explain_command(
         {row.function, row.library, {}, row.rounding, row.denormals, row.worst_input});
@@ -41,17 +49,6 @@ void complete(Document& document) {
     row.partial = std::ranges::any_of(document.crashes, [&](const Crash& crash) {
       return crash.function == row.function && crash.library == row.library;
     });
-  }
-}
-
-void read_warnings(const Field& costs, std::vector<Accuracy>& rows) {
-  for (const Field& cost : costs.elements()) {
-    if (!cost["warning"]) continue;
-    const std::string function = cost["function"].text();
-    const std::string library = cost["library"].text();
-    for (Accuracy& row : rows) {
-      if (row.function == function && row.library == library) row.warning = cost["warning"].text();
-    }
   }
 }
 
@@ -134,8 +131,9 @@ Document read_document(const std::string& path) {
 
   Codec codec(root);
   list_fields(codec, document);
+  Codec environment_codec(environment);
+  list_environment(environment_codec, document);
   complete(document);
-  read_warnings(environment["costs"], document.audits);
   if (document.kind != Kind::stencil) return document;
 
   document.stencil_problem = read_stencil_problem(root);

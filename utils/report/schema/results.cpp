@@ -22,6 +22,8 @@ void list_fields(Codec& field, Origin& origin) {
   field.if_set("target_is_host", target_is_host);
   field.if_set("entry_offset", origin.entry_offset);
   field.if_set("load_effect", origin.load_effect);
+  field.if_set("signature", origin.signature);
+  field.if_set("signature_assumed", origin.signature_assumed);
 }
 
 void list_fields(Codec& field, StoredLimit& limit) {
@@ -39,6 +41,7 @@ static void list_fields(Codec& field, Interval& interval) {
   field.required("from", interval.from, Text::numbers);
   field.required("to", interval.to, Text::numbers);
   field.required("max_ulp", interval.max_ulp);
+  field.if_set("wide_max_ulp", interval.wide_max_ulp, Text::numbers);
   field.always("worst_input", interval.worst_input, Text::numbers);
 }
 
@@ -46,6 +49,7 @@ static void list_fields(Codec& field, BreachInterval& interval) {
   list_fields(field, static_cast<Interval&>(interval));
   field.always("over_limit", interval.over_limit);
   field.always("example", interval.example, Text::numbers);
+  field.always("example_result", interval.example_result);
 }
 
 static void list_fields(Codec& field, Binade& binade) {
@@ -73,12 +77,18 @@ static void list_fields(Codec& field, Figures& row) {
   field.if_set("again", row.again);
   field.if_set("max_abs", row.max_abs);
   field.if_set("max_abs_input", row.max_abs_input, Text::numbers);
+  field.if_set("max_abs_input_decimal", row.max_abs_input_decimal);
   field.if_set("max_rel", row.max_rel);
   field.if_set("max_rel_input", row.max_rel_input, Text::numbers);
+  field.if_set("max_rel_input_decimal", row.max_rel_input_decimal);
+  field.if_set("wide_max_ulp", row.wide_max_ulp, Text::numbers);
+  field.if_set("wide_max_abs", row.wide_max_abs, Text::numbers);
+  field.if_set("wide_max_rel", row.wide_max_rel, Text::numbers);
   field.if_set("mean_ulp", row.mean_ulp);
   field.if_set("bias_ulp", row.bias_ulp);
   field.always("undecided", row.undecided);
   field.if_set("undecided_input", row.undecided_input, Text::numbers);
+  field.if_set("undecided_input_decimal", row.undecided_input_decimal);
   field.always("kinds", row.kinds);
   field.always("examples", row.examples);
   field.always("histogram", row.histogram);
@@ -136,6 +146,7 @@ static void list_fields(Codec& field, ShapeCheck& check) {
   field.required("checked", check.checked);
   field.required("breaks", check.breaks);
   field.if_set("example", check.example, Text::numbers);
+  field.if_set("bounds", check.bounds);
 }
 
 static void list_fields(Codec& field, Accuracy& row) {
@@ -152,6 +163,8 @@ static void list_fields(Codec& field, Accuracy& row) {
   bool lower_bound = !row.exhaustive;
   field.always("lower_bound", lower_bound);
   field.always("partial", row.partial);
+  field.if_set("lanes", row.lanes);
+  field.if_set("limit_covers", row.limit_covers);
   field.always("verdict", row.verdict);
   field.always("rests_on", row.rests_on);
   field.always("not_checked", row.not_checked);
@@ -161,6 +174,9 @@ static void list_fields(Codec& field, Accuracy& row) {
   field.when(row.wrong_flags.has_value(), "wrong_errno", row.wrong_errno);
   field.when(row.wrong_flags.has_value(), "strict", row.strict);
   field.when(row.wrong_flags.has_value(), "errno_required", row.errno_required);
+  field.if_set("flag_inputs", row.flag_inputs);
+  field.if_set("undecided_flags", row.undecided_flags);
+  field.if_set("undecided_flags_input", row.undecided_flags_input, Text::numbers);
   field.if_set("errno_ignored", row.errno_ignored);
   field.when(row.wrong_flags.has_value(), "flag_findings", row.flag_findings);
   field.if_set("fixed_samples", row.fixed_samples);
@@ -195,6 +211,7 @@ static void list_fields(Codec& field, Conformity& row) {
   field.required("conforms", row.conforms);
   field.always("passes", row.passes);
   field.if_set("strict", row.strict);
+  field.if_set("leniency", row.leniency);
   field.always("not_checked", row.not_checked);
   field.always("findings", row.findings);
 }
@@ -208,9 +225,32 @@ static void list_fields(Codec& field, Crash& crash) {
   field.always("again", crash.again);
 }
 
+static void list_fields(Codec& field, NotJudged& one) {
+  field.required("function", one.function);
+  field.required("library", one.library);
+  field.required("cause", one.cause);
+  field.required("fails", one.fails);
+}
+
+static void list_fields(Codec& field, Cost& cost) {
+  field.always("function", cost.function);
+  field.always("library", cost.library);
+  field.always("oracle", cost.oracle);
+  field.if_set("warning", cost.warning);
+  field.if_set("readings", cost.readings);
+  field.always("seconds", cost.seconds);
+  field.always("mpfr_evaluations", cost.mpfr_evaluations);
+}
+
+void list_environment(Codec& field, Document& document) {
+  field.when(document.kind == Kind::audit, "costs", document.costs);
+}
+
 void list_fields(Codec& field, Document& document) {
   field.when(document.kind == Kind::audit, "partial", document.partial);
+  field.if_set("interrupted", document.interrupted);
   field.always("failures", document.crashes);
+  field.always("not_judged", document.not_judged);
   if (document.kind == Kind::audit) field.required("results", document.audits);
   if (document.kind == Kind::conform) field.required("results", document.conformance);
 }

@@ -3,10 +3,12 @@
 // that was read holds a control character.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,7 +52,14 @@ struct Origin {
   std::string target;
   std::string entry_offset;
   std::string load_effect;
+  /// The type that it was called as, unless that is known to be the function's own.
+  std::string signature;
+  bool signature_assumed = false;
 
+  /// Such as "glibc 2.36".
+  [[nodiscard]] std::string library_and_version() const {
+    return version.empty() ? library : library + ' ' + version;
+  }
   /// Such as "expf" or "sincos (cos)".
   [[nodiscard]] std::string label() const {
     return output.empty() ? function : function + " (" + output + ')';
@@ -93,11 +102,14 @@ struct Interval {
   std::string to;
   double max_ulp = 0;
   Arguments worst_input;
+  /// See `Figures::wide_max_ulp`.
+  std::string wide_max_ulp{};
 };
 
 struct BreachInterval : Interval {
   std::uint64_t over_limit = 0;
   Arguments example;
+  std::string example_result;
 };
 
 /// See `Tally::fingerprint`.
@@ -128,13 +140,21 @@ struct Figures {
   Arguments worst_input_decimal;
   std::optional<double> max_abs;
   Arguments max_abs_input;
+  Arguments max_abs_input_decimal;
   std::optional<double> max_rel;
   Arguments max_rel_input;
+  Arguments max_rel_input_decimal;
+  /// Where an error is beyond a double's range: that of its input in decimal. Such errors are not
+  /// ranked, so it is a lower bound.
+  std::string wide_max_ulp;
+  std::string wide_max_abs;
+  std::string wide_max_rel;
   std::optional<double> mean_ulp;
   std::optional<Signed> bias_ulp;
   /// The inputs that the oracle could not judge, and the lowest.
   std::uint64_t undecided = 0;
   Arguments undecided_input;
+  Arguments undecided_input_decimal;
   /// The command that explains `worst_input`.
   std::string again;
   /// The misrounded results of each kind, such as `spurious_nan`, and the lowest input of each.
@@ -147,6 +167,11 @@ struct Figures {
   std::vector<BreachInterval> intervals_over_limit;
   std::vector<Binade> binades;
 
+  /// The inputs whose results were judged. Their flags may still be `undecided`.
+  [[nodiscard]] std::uint64_t judged() const {
+    return histogram.empty() ? inputs - std::min(undecided, inputs)
+                             : std::reduce(histogram.begin(), histogram.end());
+  }
   /// Empty if none is recorded.
   [[nodiscard]] Arguments example_of(std::string_view kind) const {
     const Example* example = examples.find(kind);
@@ -209,6 +234,8 @@ struct ShapeCheck {
   std::uint64_t checked = 0;
   std::uint64_t breaks = 0;
   Arguments example;
+  /// For the function's range: its two ends, in decimal.
+  std::vector<std::string> bounds{};
 };
 
 struct Accuracy : Origin, Figures {
@@ -224,7 +251,11 @@ struct Accuracy : Origin, Figures {
   std::optional<std::uint64_t> seed;
   bool exhaustive = false;
   bool partial = false;
-  /// See evidence.h.
+  /// The inputs that a call takes side by side, if there are several.
+  std::uint64_t lanes = 0;
+  /// With a limit: whether it holds at "all" of the inputs, at "some" or at "none".
+  std::string limit_covers;
+  /// `decide` fills in the first two.
   std::string verdict;
   std::string rests_on;
   std::vector<std::string> not_checked;
@@ -240,10 +271,46 @@ struct Accuracy : Origin, Figures {
   /// If flags were judged.
   std::optional<std::uint64_t> wrong_flags;
   std::uint64_t wrong_errno = 0;
+  /// If a search found wrong flags, and judged those of more calls than `inputs`: of how many.
+  std::uint64_t flag_inputs = 0;
+  /// The calls whose flags the oracle could not judge, and the lowest.
+  std::uint64_t undecided_flags = 0;
+  Arguments undecided_flags_input;
   bool strict = false;
   bool errno_required = false;
   bool errno_ignored = false;
   std::vector<WrongSignals> flag_findings;
+
+  /// The largest error that was seen, whether among the row's inputs or in the lone call.
+  [[nodiscard]] double largest_ulp() const {
+    return lone_call ? std::max(max_ulp, lone_call->ulp) : max_ulp;
+  }
+  /// A row may be whole although its audit crashed afterwards. Only `verdict` tells that.
+  [[nodiscard]] bool is_unfinished() const { return partial || verdict == "unfinished"; }
+  /// Whether a limit holds at any of its inputs.
+  [[nodiscard]] bool is_limited() const { return limit && limit_covers != "none"; }
+  [[nodiscard]] bool is_partly_limited() const { return limit && limit_covers == "some"; }
+};
+
+/// How one audit went: what may differ between two runs with the same results.
+struct Cost {
+  std::string function;
+  std::string library;
+  std::string oracle;
+  std::string warning;
+  /// How the first line of each list was read.
+  std::vector<std::string> readings;
+  double seconds = 0;
+  std::uint64_t mpfr_evaluations = 0;
+};
+
+/// A function that was asked for and not judged.
+struct NotJudged {
+  std::string function;
+  std::string library;
+  std::string cause;
+  /// Whether the run had a limit, and so fails by it.
+  bool fails = false;
 };
 
 struct FailingCase {
@@ -274,6 +341,8 @@ struct Conformity : Origin {
   /// It conforms, and under --strict has no finding at all.
   bool passes = false;
   bool strict = false;
+  /// Why fewer rules than usual are required of it, if so.
+  std::string leniency;
   /// The first release did not record it.
   std::optional<std::vector<std::string>> not_checked;
   /// The subject crashed or hung before all rules were checked. `failures` tells this.
@@ -349,13 +418,24 @@ struct Document {
   std::string compiler;
   std::string command;
   bool partial = false;
+  bool interrupted = false;
   std::vector<Accuracy> audits;
+  std::vector<Cost> costs;
   std::vector<Conformity> conformance;
   std::vector<Crash> crashes;
+  std::vector<NotJudged> not_judged;
   std::vector<BenchmarkRow> timings;
   /// The grid and the kernel, in words.
   std::string stencil_problem;
   std::vector<StencilRun> stencil_runs;
+
+  /// Null if that result's run met none.
+  [[nodiscard]] const Crash* crash_of(const Origin& origin) const {
+    const auto found = std::ranges::find_if(crashes, [&](const Crash& crash) {
+      return crash.label() == origin.label() && crash.library == origin.library;
+    });
+    return found != crashes.end() ? &*found : nullptr;
+  }
 };
 
 }  // namespace fpmath::report

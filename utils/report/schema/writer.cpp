@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <tuple>
 
-#include "fpmath/utils/audit/evidence.h"
 #include "fpmath/utils/audit/profile.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/schema/codec.h"
+#include "fpmath/utils/report/schema/wide_figures.h"
 #include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/hash.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::report {
 namespace {
 
 template <typename Record>
@@ -31,13 +33,15 @@ Record stored_origin(const Operation& operation, const SubjectInfo& subject) {
   record.target = subject.target;
   if (subject.entry_offset != 0) record.entry_offset = fmt::format("{:#x}", subject.entry_offset);
   record.load_effect = subject.load_effect;
+  record.signature = subject.signature;
+  record.signature_assumed = subject.signature_assumed;
   return record;
 }
 
-report::StoredLimit stored_limit(const Limit& whole) {
+StoredLimit stored_limit(const Limit& whole) {
   const LimitPiece& first = whole.pieces[0];
   const Limit limit = whole.restricted ? whole.of(first, 0) : whole;
-  report::StoredLimit stored;
+  StoredLimit stored;
   stored.max_ulp = limit.max_ulp;
   stored.ulp = name(whole.metric);
   stored.correctly_rounded = limit.correctly_rounded;
@@ -51,31 +55,33 @@ report::StoredLimit stored_limit(const Limit& whole) {
 }
 
 template <typename Record>
-Record stored_interval(const Operation& operation, const Subtotal& part) {
+Record stored_interval(const Operation& operation, const Row& row, const Subtotal& part) {
   Record record;
   std::tie(record.from, record.to) = bounds_of(operation, part);
   record.max_ulp = part.tally.worst.error;
+  record.wide_max_ulp = wide_ulps(operation, part.tally.worst, row.mode.rounding);
   record.worst_input = operation.arguments(part.tally.worst.at.input);
   return record;
 }
 
-report::Binade stored_binade(const Operation& operation, const Subtotal& part, Method method) {
-  auto binade = stored_interval<report::Binade>(operation, part);
+Binade stored_binade(const Operation& operation, const Row& row, const Subtotal& part) {
+  auto binade = stored_interval<Binade>(operation, row, part);
   binade.inputs = part.tally.inputs();
   binade.misrounded = part.tally.misrounded();
-  if (binade.misrounded > 0 && method != Method::search)
+  if (binade.misrounded > 0 && row.method != Method::search)
     binade.fingerprint = part.tally.fingerprint;
   return binade;
 }
 
-report::BreachInterval stored_breaches(const Operation& operation, const Subtotal& part) {
-  auto interval = stored_interval<report::BreachInterval>(operation, part);
+BreachInterval stored_breaches(const Operation& operation, const Row& row, const Subtotal& part) {
+  auto interval = stored_interval<BreachInterval>(operation, row, part);
   interval.over_limit = part.tally.breaches.count;
   interval.example = operation.arguments(part.tally.breaches.first.input);
+  interval.example_result = operation.result_text(part.tally.breaches.first.result);
   return interval;
 }
 
-void store_counts(const Operation& operation, const Row& row, report::Figures& stored) {
+void store_counts(const Operation& operation, const Row& row, Figures& stored) {
   const Tally& tally = row.tally;
   stored.inputs = tally.inputs();
   stored.misrounded = tally.misrounded();
@@ -94,52 +100,59 @@ void store_counts(const Operation& operation, const Row& row, report::Figures& s
   }
 }
 
-void store_measures(const Operation& operation, const Row& row, report::Figures& stored) {
+void store_measures(const Operation& operation, const Row& row, Figures& stored) {
+  const auto store_input = [&](const Case& one, Arguments& exact, Arguments& decimals) {
+    exact = operation.arguments(one.input);
+    for (int i = 0; i < operation.arity(); ++i)
+      decimals.push_back(operation.argument_type(i).decimal_text(one.input[i]));
+  };
   const Tally& tally = row.tally;
-  stored.undecided = row.undecided();
-  if (stored.undecided > 0)
-    stored.undecided_input =
-        operation.arguments(row.flags && tally.undecided.count == 0 ? row.flags->undecided.input
-                                                                    : tally.undecided.first.input);
-  for (int i = 0; tally.judged() > 0 && i < operation.arity(); ++i) {
-    stored.worst_input_decimal.push_back(
-        operation.argument_type(i).decimal_text(tally.worst.at.input[i]));
+  stored.undecided = std::max(tally.undecided.count, row.flags ? row.flags->undecided.count : 0);
+  if (stored.undecided > 0) {
+    store_input(row.flags && tally.undecided.count == 0 ? Case{row.flags->undecided.input}
+                                                        : tally.undecided.first,
+                stored.undecided_input, stored.undecided_input_decimal);
   }
+  if (tally.judged() > 0)
+    store_input(tally.worst.at, stored.worst_input, stored.worst_input_decimal);
   if (!row.is_measured()) return;
-  stored.max_abs = tally.measures.absolute.error;
-  stored.max_abs_input = operation.arguments(tally.measures.absolute.at.input);
-  stored.max_rel = tally.measures.relative.error;
-  stored.max_rel_input = operation.arguments(tally.measures.relative.at.input);
+  Worst absolute = tally.measures.absolute;
+  Worst relative = tally.measures.relative;
+  stored.wide_max_abs = widen_measure(operation, row, &WideError::absolute, absolute);
+  stored.wide_max_rel = widen_measure(operation, row, &WideError::relative, relative);
+  stored.max_abs = absolute.error;
+  stored.max_rel = relative.error;
+  store_input(absolute.at, stored.max_abs_input, stored.max_abs_input_decimal);
+  store_input(relative.at, stored.max_rel_input, stored.max_rel_input_decimal);
   if (!row.has_mean()) return;
   stored.mean_ulp = row.mean_ulp();
-  stored.bias_ulp = report::Signed{row.bias_ulp()};
+  stored.bias_ulp = Signed{row.bias_ulp()};
 }
 
-void store_figures(const Audit& audit, const Row& row, report::Figures& stored) {
+void store_figures(const Audit& audit, const Row& row, Figures& stored) {
   const Operation& operation = audit.operation;
   store_counts(operation, row, stored);
   store_measures(operation, row, stored);
   if (row.tally.judged() > 0) {
     const Worst& worst = row.tally.worst;
     stored.max_ulp = worst.error;
-    stored.worst_input = operation.arguments(worst.at.input);
+    stored.wide_max_ulp = wide_ulps(operation, worst, row.mode.rounding);
     stored.worst_result = operation.result_text(worst.at.result);
     stored.worst_correct = operation.result_text(row.correct);
     stored.again = explain_command(operation, audit.subject, worst.at.input, row.mode);
   }
   if (audit.limit.is_set()) stored.limit = stored_limit(audit.limit);
   for (const Subtotal& part : row.breaches)
-    stored.intervals_over_limit.push_back(stored_breaches(operation, part));
+    stored.intervals_over_limit.push_back(stored_breaches(operation, row, part));
   for (const Subtotal& part : row.binades)
-    stored.binades.push_back(stored_binade(operation, part, row.method));
+    stored.binades.push_back(stored_binade(operation, row, part));
 }
 
-std::vector<report::WrongSignals> stored_signals(const Audit& audit, const FlagReport& flags,
-                                                 Mode mode) {
+std::vector<WrongSignals> stored_signals(const Audit& audit, const FlagReport& flags, Mode mode) {
   const Operation& operation = audit.operation;
-  std::vector<report::WrongSignals> stored;
+  std::vector<WrongSignals> stored;
   for (const auto& [rule, all, parts] : flags.rules) {
-    std::vector<report::SignalInterval> intervals;
+    std::vector<SignalInterval> intervals;
     for (const SignalFinding& part : parts) {
       const auto [from, to] = bounds_of(operation, {part.input[0], part.last, {}});
       intervals.push_back(
@@ -153,19 +166,74 @@ std::vector<report::WrongSignals> stored_signals(const Audit& audit, const FlagR
   return stored;
 }
 
-void store_flags(const Audit& audit, const FlagReport& flags, Mode mode, report::Accuracy& stored) {
+void store_flags(const Audit& audit, const FlagReport& flags, Mode mode, Accuracy& stored) {
   stored.wrong_flags = flags.wrong_flags;
   stored.wrong_errno = flags.wrong_errno;
+  if (!flags.rules.empty() && flags.inputs > stored.inputs) stored.flag_inputs = flags.inputs;
+  stored.undecided_flags = flags.undecided.count;
+  if (stored.undecided_flags > 0)
+    stored.undecided_flags_input = audit.operation.arguments(flags.undecided.input);
   stored.strict = audit.flags.strict;
   stored.errno_required = audit.flags.errno_policy == ErrnoPolicy::required;
   stored.errno_ignored = audit.flags.errno_policy == ErrnoPolicy::ignored;
   stored.flag_findings = stored_signals(audit, flags, mode);
 }
 
-report::Accuracy stored_row(const Audit& audit, const Row& row) {
+/// Whether there are inputs for which every result is right.
+bool has_open_results(const Operation& operation) {
+  const Function& function = *operation.function;
+  const bool may_lack_a_value = function.match == Match::equal || function.match == Match::low_bits;
+  return (operation.result_type().is_integer() && may_lack_a_value) ||
+         std::ranges::any_of(function.special_cases,
+                             [](const SpecialCase& one) { return one.ruling.any_result; });
+}
+
+/// What the audit leaves open, such as "flags and errno" and "other rounding modes".
+std::vector<std::string> not_checked(const Audit& audit) {
+  const auto lacks = [&](const auto& all, auto part) {
+    return !std::ranges::all_of(all, [&](auto one) {
+      return std::ranges::any_of(audit.rows, [&](const Row& row) { return row.mode.*part == one; });
+    });
+  };
+  std::vector<std::string> open;
+  if (!audit.limit.is_set()) {
+    open.emplace_back("any limit");
+  } else if (std::ranges::any_of(audit.rows, &Row::has_unlimited_input)) {
+    open.emplace_back("errors where the limit does not apply");
+  }
+  if (std::ranges::count(audit.rows, "all", &Row::range) == 0) open.emplace_back("other inputs");
+  if (!audit.excluded.empty()) open.push_back("inputs where " + audit.excluded);
+  if (has_open_results(audit.operation)) open.emplace_back("results that C leaves open");
+  if (lacks(all_roundings, &Mode::rounding)) open.emplace_back("other rounding modes");
+  if (lacks(all_denormals, &Mode::denormals)) open.emplace_back("other denormal modes");
+  if (audit.lanes > 1) open.emplace_back("each input in other lanes");
+  if (!audit.flags.judged) {
+    open.emplace_back("flags and errno");
+  } else if (audit.operation.result_index() == 0) {
+    if (!audit.flags.strict && !audit.operation.function->is_exact()) open.emplace_back("inexact");
+    if (audit.flags.errno_policy != ErrnoPolicy::required) open.emplace_back("errno");
+    if (!std::ranges::all_of(audit.rows, [](const Row& row) { return row.flags.has_value(); }))
+      open.emplace_back("flags and errno while flushing");
+  }
+  return open;
+}
+
+void store_shape(const Operation& operation, const Shape& shape, Accuracy& stored) {
+  const auto check = [&](const ShapeCount& count) {
+    return ShapeCheck{count.checked, count.breaks,
+                      count.breaks > 0 ? operation.arguments({count.example}) : Arguments{}};
+  };
+  ShapeCheck& range = stored.shape.add("range") = check(shape.range);
+  const Type type = operation.result_type();
+  range.bounds = {type.decimal_text(shape.lowest), type.decimal_text(shape.highest)};
+  stored.shape.add("monotonicity") = check(shape.monotonicity);
+  stored.shape.add("symmetry") = check(shape.symmetry);
+}
+
+Accuracy stored_row(const Audit& audit, const Row& row) {
   constexpr std::array<std::string_view, 3> methods{"sweep", "search", "list"};
   const Operation& operation = audit.operation;
-  auto stored = stored_origin<report::Accuracy>(operation, audit.subject);
+  auto stored = stored_origin<Accuracy>(operation, audit.subject);
   stored.range = row.range;
   stored.bounds = row.bounds;
   stored.excluded = audit.excluded;
@@ -180,8 +248,12 @@ report::Accuracy stored_row(const Audit& audit, const Row& row) {
   if (const auto& lone = row.lone_call) {
     stored.lone_call = {operation.result_text(lone->result), lone->error, lone->breaks_limit};
   }
-  stored.verdict = verdict_name(audit, row);
-  stored.rests_on = rests_on(audit, row);
+  if (audit.lanes > 1) stored.lanes = audit.lanes;
+  if (audit.limit.is_set())
+    stored.limit_covers = !row.has_unlimited_input ? "all"
+                          : row.has_limited_input  ? "some"
+                                                   : "none";
+  stored.warning = audit.warning;
   stored.not_checked = not_checked(audit);
   store_figures(audit, row, stored);
   if (const std::optional<HardEvidence>& hard = row.hard) {
@@ -191,40 +263,21 @@ report::Accuracy stored_row(const Audit& audit, const Row& row) {
   }
   if (row.flags) store_flags(audit, *row.flags, row.mode, stored);
   for (const Row& list : row.fixed_samples) {
-    report::FixedSample& sample = stored.fixed_samples.emplace_back();
+    FixedSample& sample = stored.fixed_samples.emplace_back();
     sample.name = list.range;
     sample.bounds = list.bounds;
     store_figures(audit, list, sample);
     if (list.flags) sample.flag_findings = stored_signals(audit, *list.flags, list.mode);
     std::erase_if(sample.binades, [](const auto& binade) { return binade.misrounded == 0; });
   }
-  if (row.shape) {
-    for (const auto& [key, count] : {std::pair("range", row.shape->range),
-                                     {"monotonicity", row.shape->monotonicity},
-                                     {"symmetry", row.shape->symmetry}}) {
-      stored.shape.add(key) = {
-          count.checked, count.breaks,
-          count.breaks > 0 ? operation.arguments({count.example}) : report::Arguments{}};
-    }
-  }
+  if (row.shape) store_shape(operation, *row.shape, stored);
   for (const Worst& one : row.rejudged)
     stored.rejudged.push_back({operation.arguments(one.at.input), one.error});
+  decide(stored, audit.failure.has_value());
   return stored;
 }
 
-report::Crash stored_crash(const Operation& operation, const SubjectInfo& subject,
-                           const SubjectFailure& failure) {
-  auto crash = stored_origin<report::Crash>(operation, subject);
-  crash.rounding = name(failure.mode.rounding);
-  crash.denormals = name(failure.mode.denormals);
-  crash.input = operation.arguments(failure.input);
-  crash.cause = failure.what();
-  crash.again = explain_command(operation, subject, failure.input, failure.mode);
-  return crash;
-}
-
-void store_cases(const Operation& operation, const RuleFinding& finding,
-                 report::BrokenRule& stored) {
+void store_cases(const Operation& operation, const RuleFinding& finding, BrokenRule& stored) {
   constexpr std::size_t most_listed = 512;
   std::uint64_t digest = hash_of({});
   for (const auto& [input, roundings] : finding.cases) {
@@ -232,7 +285,7 @@ void store_cases(const Operation& operation, const RuleFinding& finding,
     for (const Rounding rounding : roundings)
       digest = hash_word(static_cast<std::uint64_t>(rounding), digest);
     if (finding.cases.size() > most_listed) continue;
-    report::FailingCase& listed = stored.cases.emplace_back();
+    FailingCase& listed = stored.cases.emplace_back();
     listed.input = operation.arguments(input);
     for (const Rounding rounding : roundings) listed.roundings.emplace_back(name(rounding));
   }
@@ -240,8 +293,8 @@ void store_cases(const Operation& operation, const RuleFinding& finding,
   stored.edge_count = finding.edge_count;
 }
 
-report::BrokenRule stored_finding(const Conformance& report, const RuleFinding& finding) {
-  report::BrokenRule stored;
+BrokenRule stored_finding(const Conformance& report, const RuleFinding& finding) {
+  BrokenRule stored;
   stored.rule = finding.departure.rule;
   stored.required = finding.departure.required;
   stored.count = finding.count;
@@ -256,62 +309,92 @@ report::BrokenRule stored_finding(const Conformance& report, const RuleFinding& 
   return stored;
 }
 
-report::Conformity stored_conformity(const Conformance& report) {
-  auto stored = stored_origin<report::Conformity>(report.operation, report.subject);
+Conformity stored_conformity(const Conformance& report) {
+  auto stored = stored_origin<Conformity>(report.operation, report.subject);
   stored.calls = report.calls;
   stored.errno_checked = report.uses_errno;
-  stored.conforms = !report.breaks_requirement() && !report.failure;
-  stored.passes = report.passes();
+  stored.partial = report.failure.has_value();
+  stored.leniency = report.leniency;
   stored.strict = report.strict;
   stored.not_checked = report.unchecked;
   for (const RuleFinding& finding : report.findings)
     stored.findings.push_back(stored_finding(report, finding));
+  decide(stored);
   return stored;
-}
-
-/// What may differ between two runs with the same results.
-Json cost_json(const Audit& audit) {
-  Json cost;
-  cost["function"] = audit.operation.name();
-  cost["library"] = audit.subject.library;
-  cost["oracle"] = audit.oracle == Oracle::mpfr ? "mpfr" : "certified";
-  if (!audit.warning.empty()) cost["warning"] = audit.warning;
-  cost["seconds"] = audit.seconds;
-  cost["mpfr_evaluations"] = audit.exact_calls;
-  return cost;
 }
 
 }  // namespace
 
-Json subject_json(const Operation& operation, const SubjectInfo& subject) {
-  return with_fields(stored_origin<report::Origin>(operation, subject));
+Origin origin_of(const Operation& operation, const SubjectInfo& subject) {
+  return stored_origin<Origin>(operation, subject);
+}
+
+Crash stored_crash(const Operation& operation, const SubjectInfo& subject,
+                   const SubjectFailure& failure) {
+  auto crash = stored_origin<Crash>(operation, subject);
+  crash.rounding = name(failure.mode.rounding);
+  crash.denormals = name(failure.mode.denormals);
+  crash.input = operation.arguments(failure.input);
+  crash.cause = failure.what();
+  crash.again = explain_command(operation, subject, failure.input, failure.mode);
+  return crash;
 }
 
 Json limit_json(const Limit& limit) { return with_fields(stored_limit(limit)); }
 
-Json audit_json(std::span<const Audit> audits, bool partial) {
-  report::Document document;
-  document.partial = partial;
-  Json head = json_document(name(document.kind));
-  Json& costs = head["environment"]["costs"] = Json::array();
-  for (const Audit& audit : audits) {
-    for (const Row& row : audit.rows) document.audits.push_back(stored_row(audit, row));
-    if (const auto& failure = audit.failure)
-      document.crashes.push_back(stored_crash(audit.operation, audit.subject, *failure));
-    costs.push_back(cost_json(audit));
+Document stored_audit(const Audit& audit) {
+  Document document;
+  document.interrupted = audit.interrupted;
+  document.partial = audit.interrupted || std::ranges::any_of(audit.rows, &Row::partial);
+  for (const Row& row : audit.rows) document.audits.push_back(stored_row(audit, row));
+  if (const auto& failure = audit.failure)
+    document.crashes.push_back(stored_crash(audit.operation, audit.subject, *failure));
+  const std::string& function = audit.operation.name();
+  document.costs.push_back({function, audit.subject.library,
+                            audit.oracle == Oracle::mpfr ? "mpfr" : "certified", audit.warning,
+                            audit.list_readings, audit.seconds, audit.exact_calls});
+  if (audit.limit.is_set() && !document.partial &&
+      std::ranges::none_of(audit.rows, &Row::has_limited_input) &&
+      std::ranges::any_of(audit.rows, &Row::has_unlimited_input)) {
+    document.not_judged.push_back(
+        {function, audit.subject.library, "its limit is for none of these inputs", true});
   }
-  return with_fields(std::move(document), std::move(head));
+  return document;
 }
 
-Json conformance_json(std::span<const Conformance> reports) {
-  report::Document document;
-  document.kind = report::Kind::conform;
+Document stored_conformance(std::span<const Conformance> reports) {
+  Document document;
+  document.kind = Kind::conform;
   for (const Conformance& report : reports) {
     document.conformance.push_back(stored_conformity(report));
     if (const auto& failure = report.failure)
       document.crashes.push_back(stored_crash(report.operation, report.subject, *failure));
   }
-  return with_fields(std::move(document), json_document(name(report::Kind::conform)));
+  return document;
 }
 
-}  // namespace fpmath
+void append_audits(Document& document, const Document& more) {
+  const auto append = [](auto& all, const auto& some) {
+    all.insert(all.end(), some.begin(), some.end());
+  };
+  document.partial = document.partial || more.partial;
+  document.interrupted = document.interrupted || more.interrupted;
+  append(document.audits, more.audits);
+  append(document.costs, more.costs);
+  append(document.crashes, more.crashes);
+  append(document.not_judged, more.not_judged);
+}
+
+void add_not_judged(Document& document, std::span<const LeftOut> functions, bool has_limit) {
+  for (const auto& [function, library, cause] : functions)
+    document.not_judged.push_back({function, library, cause, has_limit});
+}
+
+Json document_json(Document document) {
+  Json head = json_document(name(document.kind));
+  Codec environment(head["environment"]);
+  list_environment(environment, document);
+  return with_fields(std::move(document), std::move(head));
+}
+
+}  // namespace fpmath::report

@@ -5,18 +5,30 @@
 
 #include "fpmath/utils/audit/audit.h"
 #include "fpmath/utils/conform/conform.h"
+#include "fpmath/utils/report/schema/results.h"
+#include "fpmath/utils/subject/selection.h"
 #include "fpmath/utils/support/json_document.h"
 
-namespace fpmath {
+namespace fpmath::report {
 
-/// `partial` says that audits which were asked for are missing or unfinished.
-[[nodiscard]] Json audit_json(std::span<const Audit> audits, bool partial);
+/// A document of this one audit.
+[[nodiscard]] Document stored_audit(const Audit& audit);
 
-[[nodiscard]] Json conformance_json(std::span<const Conformance> reports);
+[[nodiscard]] Document stored_conformance(std::span<const Conformance> reports);
 
-/// The fields that name a function and the code that ran.
-[[nodiscard]] Json subject_json(const Operation& operation, const SubjectInfo& subject);
+/// Adds the audits of `more` to those of `document`.
+void append_audits(Document& document, const Document& more);
+
+/// Lists functions that were asked for and not judged. They fail a run that `has_limit`.
+void add_not_judged(Document& document, std::span<const LeftOut> functions, bool has_limit);
+
+/// For a document of audits or of conformance, made by this process.
+[[nodiscard]] Json document_json(Document document);
+
+[[nodiscard]] Origin origin_of(const Operation& operation, const SubjectInfo& subject);
+[[nodiscard]] Crash stored_crash(const Operation& operation, const SubjectInfo& subject,
+                                 const SubjectFailure& failure);
 
 [[nodiscard]] Json limit_json(const Limit& limit);
 
-}  // namespace fpmath
+}  // namespace fpmath::report

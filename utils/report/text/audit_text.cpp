@@ -4,216 +4,241 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
+#include <span>
 
-#include "fpmath/utils/audit/evidence.h"
-#include "fpmath/utils/inputs/case_file.h"
+#include "fpmath/utils/report/assessment.h"
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/text/flags_text.h"
 #include "fpmath/utils/report/text/measures_text.h"
 #include "fpmath/utils/subject/wording.h"
+#include "fpmath/utils/support/internal_error.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
+#include "fpmath/utils/verdict/tally.h"
 
-namespace fpmath {
+namespace fpmath::report {
 namespace {
 
-using enum Table::Align;
+constexpr auto right = Table::Align::right;
 constexpr std::size_t binades_shown = 3;
 constexpr std::size_t intervals_shown = 8;
 
-std::string input_text(const Audit& audit, const Input& input) {
-  return fmt::format("{}", fmt::join(audit.operation.arguments(input), ", "));
+std::string mode_of(const Accuracy& row) { return stored_mode_text(row.rounding, row.denormals); }
+
+std::string ends_text(const Interval& part) { return fmt::format("[{}, {}]", part.from, part.to); }
+
+/// The largest error of a row, or of a part of it.
+std::string largest_cell(const Accuracy& row, double error, const std::string& wide) {
+  if (!wide.empty()) return ">= " + wide;
+  const bool is_lower_bound =
+      row.partial || row.method == "search" || row.undecided > 0 || row.lone_call;
+  return is_lower_bound ? ">= " + least_ulp_text(error) : ulp_text(error);
 }
 
-/// With its lower end first.
-std::string interval_text(const Audit& audit, const Subtotal& part) {
-  const auto [low, high] = bounds_of(audit.operation, part);
-  return fmt::format("[{}, {}]", low, high);
-}
-
-/// The inputs, the misrounded ones, the largest error and where it is.
-std::vector<std::string> figures(const Audit& audit, std::vector<std::string> cells,
-                                 const Tally& tally, bool lower_bound) {
-  cells.push_back(with_commas(tally.inputs()));
-  cells.push_back(with_commas(tally.misrounded()));
-  if (tally.judged() == 0) return cells;
-  cells.push_back(lower_bound ? ">= " + least_ulp_text(tally.worst.error)
-                              : ulp_text(tally.worst.error));
-  cells.push_back(input_text(audit, tally.worst.at.input));
+/// `cells`, and then the inputs, the misrounded ones, the largest error and where it is.
+std::vector<std::string> with_figures(std::vector<std::string> cells, const Accuracy& row) {
+  cells.insert(cells.end(),
+               {with_commas(row.inputs), with_commas(row.misrounded),
+                row.judged() > 0 ? largest_cell(row, row.largest_ulp(), row.wide_max_ulp) : "",
+                fmt::format("{}", fmt::join(row.worst_input, ", "))});
   return cells;
 }
 
-Table figures_table(std::vector<Table::Column> columns) {
-  columns.insert(columns.end(), {{"inputs", right}, {"misrounded", right}, {"max ULP"}, {"at"}});
-  return Table(std::move(columns));
+Table figures_table(const std::string& title) {
+  return Table({{title}, {"inputs", right}, {"misrounded", right}, {"max ULP"}, {"at"}});
 }
 
-bool is_lower_bound(const Row& row) {
-  return row.partial || row.method == Method::search || row.undecided() > 0 || row.lone_call;
-}
-
-std::string histogram_text(const Tally& tally) {
+std::string histogram_text(const Accuracy& row) {
   std::vector<std::string> bins;
-  for (int bin = 0; bin < bin_count; ++bin) {
-    if (tally.histogram[bin] == 0) continue;
+  for (int bin = 0; bin < std::ssize(row.histogram); ++bin) {
+    if (row.histogram[bin] == 0) continue;
     const std::string label = bin < edge_count    ? fmt::format("up to {}", bin_edge(bin))
                               : bin == edge_count ? fmt::format("over {}", bin_edge(bin - 1))
                                                   : "infinite";
-    bins.push_back(fmt::format("{}: {}", label, with_commas(tally.histogram[bin])));
+    bins.push_back(fmt::format("{}: {}", label, with_commas(row.histogram[bin])));
   }
   return fmt::format("  errors in ULPs, {}\n", fmt::join(bins, "; "));
 }
 
-std::string kinds_text(const Audit& audit, const Tally& tally) {
-  constexpr std::array<std::string_view, outcome_count> words{"",
-                                                              "flushed, as the mode allows",
-                                                              "",
-                                                              "wrong sign of zero",
-                                                              "subnormal flushed to zero",
-                                                              "spurious infinity",
-                                                              "missing infinity",
-                                                              "spurious NaN",
-                                                              "missing NaN"};
+std::string kinds_text(const Accuracy& row) {
+  constexpr std::array<std::pair<Outcome, std::string_view>, 7> kinds{
+      {{Outcome::flushed, "flushed, as the mode allows"},
+       {Outcome::zero_sign, "wrong sign of zero"},
+       {Outcome::spurious_flush, "subnormal flushed to zero"},
+       {Outcome::spurious_infinity, "spurious infinity"},
+       {Outcome::missing_infinity, "missing infinity"},
+       {Outcome::spurious_nan, "spurious NaN"},
+       {Outcome::missing_nan, "missing NaN"}}};
   std::string text;
-  for (int kind = 0; kind < outcome_count; ++kind) {
-    const auto& [count, first] = tally.outcomes[kind];
-    if (count == 0 || words[kind].empty()) continue;
-    text +=
-        fmt::format("  {}: {}, such as {} = {}\n", words[kind], with_commas(count),
-                    audit.operation.call(first.input), audit.operation.result_text(first.result));
+  for (const auto& [kind, words] : kinds) {
+    const Example* example = row.examples.find(fpmath::name(kind));
+    if (example == nullptr) continue;
+    const std::uint64_t* count = row.kinds.find(fpmath::name(kind));
+    text += fmt::format("  {}: {}, such as {}\n", words,
+                        with_commas(count != nullptr ? *count : row.flushed),
+                        call_text(row.function, example->input, example->result));
   }
   return text;
 }
 
-std::string binades_text(const Audit& audit, const Row& row, Detail detail) {
-  std::vector<Subtotal> binades = row.binades;
+std::string binades_text(const Accuracy& row, Detail detail) {
+  std::vector<Binade> binades = row.binades;
   if (detail != Detail::binades) {
-    std::erase_if(binades, [](const Subtotal& part) { return part.tally.misrounded() == 0; });
-    std::ranges::stable_sort(binades, std::greater(),
-                             [](const Subtotal& part) { return part.tally.worst.error; });
+    std::erase_if(binades, [](const Binade& part) { return part.misrounded == 0; });
+    std::ranges::stable_sort(binades, std::greater(), &Binade::max_ulp);
     binades.resize(std::min(binades.size(), binades_shown));
     if (binades.empty() || row.binades.size() == 1) return "";
   }
-  Table table = figures_table({{detail == Detail::binades ? "binade" : "worst binades"}});
-  for (const Subtotal& part : binades) {
-    table.add(figures(audit, {interval_text(audit, part)}, part.tally, is_lower_bound(row)));
+  Table table = figures_table(detail == Detail::binades ? "binade" : "worst binades");
+  for (const Binade& part : binades) {
+    table.add({ends_text(part), with_commas(part.inputs), with_commas(part.misrounded),
+               largest_cell(row, part.max_ulp, part.wide_max_ulp),
+               fmt::format("{}", fmt::join(part.worst_input, ", "))});
   }
   return '\n' + table.text();
 }
 
-std::string breach_text(const Audit& audit, const Row& row) {
-  const Tally& tally = row.tally;
-  if (tally.breaches.count == 0) return "";
-  // The worst input is the one to show, if it is surely among those that break the limit.
-  const bool worst_breaks = !audit.limit.restricted && audit.limit.metric != Metric::steps &&
-                            !audit.limit.has_tolerance() && tally.worst.error > audit.limit.max_ulp;
-  const bool worst_misrounded = audit.limit.correctly_rounded && !audit.limit.restricted &&
-                                tally.worst.at.result != row.correct;
-  const Case& shown = worst_breaks || worst_misrounded ? tally.worst.at : tally.breaches.first;
-  const std::string what =
-      worst_breaks
-          ? fmt::format("{} ULP exceeds {}", ulp_text(tally.worst.error, 3), audit.limit.max_ulp)
-      : worst_misrounded
-          ? fmt::format("{} ULP, not correctly rounded", ulp_text(tally.worst.error, 3))
-          : fmt::format("{} breaks the limit", audit.operation.result_text(shown.result));
-  std::string text =
-      fmt::format("\n{}, {}, {}: {}\n  again: {}\n", audit.operation.call(shown.input),
-                  library_text(audit.subject), mode_text(row.mode), what,
-                  explain_command(audit.operation, audit.subject, shown.input, row.mode));
-  text += fmt::format("  inputs that break the limit of {}: {}\n", limit_text(audit.limit),
-                      with_commas(tally.breaches.count));
+std::string breach_text(const Accuracy& row) {
+  if (row.over_limit == 0 || !row.limit) return "";
+  const Example shown = breach_example(row);
+  const std::string error =
+      row.wide_max_ulp.empty() ? ulp_text(row.max_ulp, 3) : wide_text(row.wide_max_ulp, 3);
+  std::string what = shown.result + " breaks the limit";
+  if (worst_is_misrounded(row, *row.limit)) what = error + " ULP, not correctly rounded";
+  if (worst_exceeds_ulps(row, *row.limit))
+    what = fmt::format("{} ULP exceeds {}", error, row.limit->max_ulp);
+
   Table table({{"interval"}, {"inputs over", right}, {"max ULP"}});
-  for (const Subtotal& part :
-       std::span(row.breaches).first(std::min(row.breaches.size(), intervals_shown))) {
-    table.add({interval_text(audit, part), with_commas(part.tally.breaches.count),
-               ulp_text(part.tally.worst.error)});
+  const std::span parts = row.intervals_over_limit;
+  for (const BreachInterval& part : parts.first(std::min(parts.size(), intervals_shown))) {
+    table.add({ends_text(part), with_commas(part.over_limit),
+               part.wide_max_ulp.empty() ? ulp_text(part.max_ulp) : ">= " + part.wide_max_ulp});
   }
-  if (row.breaches.size() > intervals_shown) {
-    table.add({fmt::format("and {} more, in the JSON", row.breaches.size() - intervals_shown)});
-  }
-  return text + table.text();
+  if (parts.size() > intervals_shown)
+    table.add({fmt::format("and {} more, in the JSON", parts.size() - intervals_shown)});
+  return fmt::format("\n{}, {}, {}: {}\n  again: {}\n  inputs that break the limit of {}: {}\n{}",
+                     call_text(row.function, shown.input), row.library_and_version(), mode_of(row),
+                     what, with_input(row.again, shown.input), stored_limit_text(*row.limit),
+                     with_commas(row.over_limit), table.text());
 }
 
-std::string mode_section(const Audit& audit, std::span<const Row> rows, Detail detail) {
-  Table table = figures_table({{"range"}});
-  for (const Row& row : rows) {
+std::string mode_section(std::span<const Accuracy> rows, Detail detail) {
+  Table table = figures_table("range");
+  for (const Accuracy& row : rows) {
     const bool short_bounds = row.bounds.starts_with('[') && row.bounds.size() < 20 &&
                               row.range.find(':') == std::string::npos;
-    const std::string label =
-        row.range + (short_bounds ? ' ' + row.bounds : "") + (row.partial ? " (partial)" : "");
-    table.add(figures(audit, {label}, row.tally, is_lower_bound(row)));
+    table.add(with_figures(
+        {row.range + (short_bounds ? ' ' + row.bounds : "") + (row.partial ? " (partial)" : "")},
+        row));
   }
-  std::string text = fmt::format("\n{}:\n{}", mode_text(rows.front().mode), table.text());
-  for (const Row& row : rows) {
+  std::string text = fmt::format("\n{}:\n{}", mode_of(rows.front()), table.text());
+  for (const Accuracy& row : rows) {
     if (row.binades.empty()) continue;
-    if (row.method == Method::search)
+    if (row.seed)
       text +=
-          fmt::format("  searched with seed {}: the largest error is a lower bound\n", audit.seed);
-    if (detail != Detail::brief) text += '\n' + histogram_text(row.tally);
-    text += kinds_text(audit, row.tally);
-    if (detail != Detail::brief) text += measures_text(audit, row);
-    text += shape_text(audit, row);
-    if (detail != Detail::brief) text += binades_text(audit, row, detail);
-    text += breach_text(audit, row) + flags_text(audit, row);
+          fmt::format("  searched with seed {}: the largest error is a lower bound\n", *row.seed);
+    if (detail != Detail::brief) text += '\n' + histogram_text(row);
+    text += kinds_text(row);
+    if (detail != Detail::brief) text += measures_text(row);
+    text += shape_text(row);
+    if (detail != Detail::brief) text += binades_text(row, detail);
+    text += breach_text(row) + flags_text(row);
   }
   return text;
 }
 
-/// Named ranges lie within the row before them, which alone has binades.
-bool is_outermost(const Row& row) { return !row.binades.empty() || row.tally.judged() == 0; }
+/// A row that lies within no other, with the named ranges that follow it and have no binades.
+struct WholeRow {
+  const Accuracy* row;
+  /// The one of them all that fares worst, and how.
+  const Accuracy* worst;
+  Assessment assessment;
+};
 
-std::string verdict_headline(const Audit& audit) {
-  const std::string limit = limit_text(audit.limit);
-  if (std::ranges::any_of(audit.rows, &Row::breaks_limit))
-    return fmt::format("The limit of {} is broken.", limit);
-  if (std::ranges::any_of(audit.rows, &Row::leaves_range))
-    return "A result is outside the function's range.";
-  if (audit.limit.is_set() && std::ranges::any_of(audit.rows, &Row::has_wrong_signals))
-    return "Wrong flags or errno fail the audit.";
-  if (audit.breaks_limit()) return fmt::format("The limit of {} may be broken.", limit);
-  if (audit.is_partial() || audit.failure) return "The audit did not finish.";
-  if (!audit.limit.is_set()) return "No limit was set, so no error fails.";
-  const auto repeats = [](const Row& row) { return !row.lone_call; };
-  return std::ranges::any_of(audit.rows, &Row::is_exhaustive) &&
-                 std::ranges::all_of(audit.rows, repeats)
+std::vector<WholeRow> whole_rows(std::span<const Accuracy> rows) {
+  std::vector<WholeRow> wholes;
+  for (const Accuracy& row : rows) {
+    Assessment assessment = assess(row);
+    if (wholes.empty() || !row.binades.empty() || row.judged() == 0) {
+      wholes.push_back({&row, &row, std::move(assessment)});
+    } else if (assessment.fails() && assessment.gravity() < wholes.back().assessment.gravity()) {
+      wholes.back() = {wholes.back().row, &row, std::move(assessment)};
+    }
+  }
+  return wholes;
+}
+
+std::string pass_headline(std::span<const Accuracy> rows, const std::string& limit) {
+  if (!rows.front().limit) return "No limit was set, so no error fails.";
+  if (std::ranges::none_of(rows, &Accuracy::is_limited))
+    return fmt::format("The limit of {} is for none of these inputs.", limit);
+  const bool has_gap = std::ranges::any_of(rows, [](const Accuracy& row) {
+    return row.lone_call || !row.is_limited() || row.is_partly_limited();
+  });
+  return std::ranges::any_of(rows, &Accuracy::exhaustive) && !has_gap
              ? fmt::format("Every result meets the limit of {}.", limit)
              : fmt::format("The limit of {} held where it was tried.", limit);
 }
 
-std::string verdict_text(const Audit& audit) {
-  const bool modes_differ = audit.breaks_limit() || audit.is_partial();
-  std::string text = verdict_headline(audit) + '\n';
-  for (const Row& row : audit.rows) {
-    if (!is_outermost(row) || (!modes_differ && row.mode != audit.rows.front().mode)) continue;
-    text += fmt::format("  {}{}: {}\n", row.range, modes_differ ? ", " + mode_text(row.mode) : "",
-                        rests_on(audit, row));
+/// A failure names the rows that fail, and no others. A pass names those of its first mode.
+std::string audit_verdict(std::span<const Accuracy> rows) {
+  const std::vector<WholeRow> wholes = whole_rows(rows);
+  const Assessment& worst = std::ranges::min_element(wholes, {}, [](const WholeRow& whole) {
+                              return whole.assessment.gravity();
+                            })->assessment;
+  const Accuracy& first = rows.front();
+  const std::string limit = first.limit ? stored_limit_text(*first.limit) : "";
+  std::string text =
+      worst.fails() ? fmt::format(fmt::runtime(words_of(worst.gravity().second).headline), limit)
+                    : pass_headline(rows, limit);
+  for (const auto& [whole, row, assessment] : wholes) {
+    if (assessment.fails()) {
+      text += fmt::format("\n  {}, {}: {}", row->range, mode_of(*row), assessment.rests_on);
+    } else if (!worst.fails() && mode_of(*row) == mode_of(first)) {
+      text += fmt::format("\n  {}: {}", row->range, assessment.rests_on);
+    }
   }
-  if (modes_differ) return text;
-  return text + fmt::format("  not checked: {}\n", fmt::join(not_checked(audit), "; "));
+  if (!worst.fails())
+    text += fmt::format("\n  not checked: {}", fmt::join(first.not_checked, "; "));
+  return text + '\n';
+}
+
+std::string_view summary_word(const Document& document, const WholeRow& whole) {
+  if (document.crash_of(*whole.row) != nullptr) return "FAILED";
+  for (const Remark& remark : whole.assessment.remarks) {
+    if (remark.weight == Weight::failure || remark.fault != Fault::other)
+      return words_of(remark.fault).summary;
+  }
+  if (whole.row->limit && !whole.row->is_limited()) return "no limit";
+  if (whole.row->is_partly_limited()) return "some have no limit";
+  return is_complete(*whole.row) ? "all inputs" : "not a proof";
 }
 
 }  // namespace
 
-std::string audit_text(const Audit& audit, Detail detail) {
-  std::string text = fmt::format("{}, {}\n{}", audit.operation.label(), library_text(audit.subject),
-                                 provenance_text(audit.subject));
-  for (const std::string& reading : audit.list_readings) text += fmt::format("  {}\n", reading);
-  for (auto first = audit.rows.begin(); first != audit.rows.end();) {
-    const auto end = std::find_if(first, audit.rows.end(),
-                                  [&](const Row& row) { return row.mode != first->mode; });
-    text += mode_section(audit, {first, end}, detail);
+std::string audit_text(const Document& audit, Detail detail) {
+  FPMATH_ASSERT(!audit.audits.empty() && audit.costs.size() == 1);
+  const std::span rows = audit.audits;
+  const Cost& cost = audit.costs.front();
+  std::string text = fmt::format("{}, {}\n{}", rows.front().label(),
+                                 rows.front().library_and_version(), provenance_text(rows.front()));
+  for (const std::string& reading : cost.readings) text += fmt::format("  {}\n", reading);
+  for (auto first = rows.begin(); first != rows.end();) {
+    const auto end = std::find_if(
+        first, rows.end(), [&](const Accuracy& row) { return mode_of(row) != mode_of(*first); });
+    text += mode_section({first, end}, detail);
     first = end;
   }
-  if (audit.failure) text += '\n' + failure_text(audit.operation, audit.subject, *audit.failure);
+  for (const Crash& crash : audit.crashes) text += '\n' + crash_text(crash);
   text += '\n';
-  if (!audit.warning.empty()) text += fmt::format("warning: {}\n", audit.warning);
-  text += verdict_text(audit);
-  return text + fmt::format("{:.2f} s, {} MPFR evaluations\n", audit.seconds,
-                            with_commas(audit.exact_calls));
+  if (!cost.warning.empty()) text += fmt::format("warning: {}\n", cost.warning);
+  return text + audit_verdict(rows) +
+         fmt::format("{:.2f} s, {} MPFR evaluations\n", cost.seconds,
+                     with_commas(cost.mpfr_evaluations));
 }
 
-std::string summary_text(std::span<const Audit> audits) {
+std::string summary_text(const Document& document) {
   Table table({{"function"},
                {"library"},
                {"mode"},
@@ -222,57 +247,35 @@ std::string summary_text(std::span<const Audit> audits) {
                {"max ULP"},
                {"at"},
                {""}});
-  for (const Audit& audit : audits) {
-    for (const Row& row : audit.rows) {
-      if (!is_outermost(row)) continue;
-      auto cells =
-          figures(audit, {audit.operation.label(), audit.subject.library, mode_text(row.mode)},
-                  row.tally, is_lower_bound(row));
-      cells.resize(7);
-      cells.emplace_back(audit.failure             ? "FAILED"
-                         : row.breaks_limit()      ? "OVER THE LIMIT"
-                         : row.leaves_range()      ? "OUT OF RANGE"
-                         : row.has_wrong_signals() ? "WRONG FLAGS OR ERRNO"
-                         : row.undecided() > 0     ? "UNDECIDED"
-                         : row.partial             ? "partial"
-                         : row.is_exhaustive()     ? "all inputs"
-                                                   : "not a proof");
-      table.add(std::move(cells));
-    }
+  for (const WholeRow& whole : whole_rows(document.audits)) {
+    const Accuracy& row = *whole.row;
+    auto cells = with_figures({row.label(), row.library, mode_of(row)}, row);
+    cells.emplace_back(summary_word(document, whole));
+    table.add(std::move(cells));
   }
   return "Summary\n" + table.text();
 }
 
-std::string found_cases_text(std::span<const Audit> audits) {
-  std::string text;
-  std::set<Input> written;
-  for (const Audit& audit : audits) {
-    text += fmt::format("# {}, found by fpmath\n", audit.operation.name());
-    const auto add = [&](const Input& input, const std::string& comment) {
-      if (written.insert(input).second)
-        text += fmt::format("{} # {}\n", wc_line(audit.operation, input), comment);
-    };
-    if (audit.failure) add(audit.failure->input, audit.failure->what());
-    for (const Row& row : audit.rows) {
-      const auto add_worst = [&](const Worst& worst) {
-        add(worst.at.input, fmt::format("{} ULP {}", ulp_text(worst.error), mode_text(row.mode)));
-      };
-      if (row.tally.judged() > 0) add_worst(row.tally.worst);
-      for (int kind = static_cast<int>(Outcome::zero_sign); kind < outcome_count; ++kind) {
-        const Finding& finding = row.tally.outcomes[kind];
-        if (finding.count == 0) continue;
-        add(finding.first.input,
-            fmt::format("{} {}", name(static_cast<Outcome>(kind)), mode_text(row.mode)));
-      }
-      const FlagReport flags = row.flags.value_or(FlagReport{});
-      for (const FlagReport::Broken& broken : flags.rules)
-        add(broken.all.input, fmt::format("{} {}", broken.rule.name(), mode_text(row.mode)));
-      for (const Subtotal& binade : row.binades) {
-        if (binade.tally.misrounded() > 0) add_worst(binade.tally.worst);
-      }
+std::string found_cases_text(const Document& document) {
+  std::string text = fmt::format("# {}, found by fpmath\n", document.audits.front().function);
+  std::set<Arguments> written;
+  const auto add = [&](const Arguments& input, const std::string& comment) {
+    if (!input.empty() && written.insert(input).second)
+      text += fmt::format("{} # {}\n", fmt::join(input, ","), comment);
+  };
+  for (const Crash& crash : document.crashes) add(crash.input, crash.cause);
+  for (const Accuracy& row : document.audits) {
+    const std::string mode = ' ' + mode_of(row);
+    add(row.worst_input, ulp_text(row.max_ulp) + " ULP" + mode);
+    for (const auto& [kind, example] : row.examples.entries) {
+      if (kind != "flushed") add(example.input, kind + mode);
+    }
+    for (const WrongSignals& broken : row.flag_findings) add(broken.input, broken.rule + mode);
+    for (const Binade& binade : row.binades) {
+      if (binade.misrounded > 0) add(binade.worst_input, ulp_text(binade.max_ulp) + " ULP" + mode);
     }
   }
   return text;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::report

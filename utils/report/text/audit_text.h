@@ -1,11 +1,11 @@
+// What `fpmath audit` prints.
 #pragma once
 
-#include <span>
 #include <string>
 
-#include "fpmath/utils/audit/audit.h"
+#include "fpmath/utils/report/schema/results.h"
 
-namespace fpmath {
+namespace fpmath::report {
 
 enum class Detail {
   /// The table, and whatever is worse than an inaccuracy.
@@ -16,12 +16,13 @@ enum class Detail {
   binades,
 };
 
-[[nodiscard]] std::string audit_text(const Audit& audit, Detail detail);
+/// For a document of one audit, as `stored_audit` gives it.
+[[nodiscard]] std::string audit_text(const Document& audit, Detail detail);
 
 /// One line for each audit and mode.
-[[nodiscard]] std::string summary_text(std::span<const Audit> audits);
+[[nodiscard]] std::string summary_text(const Document& document);
 
-/// The cases that the audits found, as a CORE-MATH .wc file. They are of one operation.
-[[nodiscard]] std::string found_cases_text(std::span<const Audit> audits);
+/// The cases that the audits found, as a CORE-MATH .wc file. They are of one function.
+[[nodiscard]] std::string found_cases_text(const Document& document);
 
-}  // namespace fpmath
+}  // namespace fpmath::report

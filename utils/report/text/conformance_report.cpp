@@ -4,88 +4,72 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
-#include "fpmath/utils/subject/wording.h"
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::report {
 namespace {
 
-std::vector<std::string_view> rounding_names(const RuleFinding& finding) {
-  std::vector<std::string_view> names;
-  names.reserve(finding.roundings.size());
-  for (const Rounding rounding : finding.roundings) names.push_back(name(rounding));
-  return names;
+std::string finding_text(const Conformity& row, const BrokenRule& finding) {
+  const std::string head = fmt::format("  {} {}", finding.required ? "FAIL" : "open", finding.rule);
+  if (finding.roundings.empty()) return fmt::format("{}: {}\n", head, finding.detail);
+  return fmt::format("{} ({} in {})\n    {}, {}: {}\n    again: {}\n", head,
+                     with_commas(finding.count), fmt::join(finding.roundings, ", "),
+                     call_text(row.function, finding.input, finding.result),
+                     stored_mode_text(finding.roundings.front()), finding.detail, finding.again);
 }
 
-std::string finding_text(const Conformance& report, const RuleFinding& finding) {
-  const Departure& departure = finding.departure;
-  const std::string head =
-      fmt::format("  {} {}", departure.required ? "FAIL" : "open", departure.rule);
-  if (!finding.input) return fmt::format("{}: {}\n", head, departure.detail);
-  const Mode mode{finding.roundings.front()};
-  return fmt::format(
-      "{} ({} in {})\n    {} = {}, {}: {}\n    again: {}\n", head, with_commas(finding.count),
-      fmt::join(rounding_names(finding), ", "), report.operation.call(*finding.input),
-      report.operation.result_text(finding.result), mode_text(mode), departure.detail,
-      explain_command(report.operation, report.subject, *finding.input, mode));
-}
-
-std::string conformance_heading(const Conformance& report) {
-  std::string_view verdict = "conforms";
-  if (!report.passes()) {
-    verdict = report.failure || report.breaks_requirement() ? "does not conform" : "fails --strict";
-  }
-  std::vector<std::string> unchecked = report.unchecked;
-  if (!report.uses_errno) unchecked.emplace_back("errno");
-  std::string scope = with_commas(report.calls) + " calls";
+std::string conformance_heading(const Conformity& row) {
+  const char* const failure = row.conforms ? "fails --strict" : "does not conform";
+  std::vector<std::string> unchecked = row.not_checked.value_or(std::vector<std::string>{});
+  if (!row.errno_checked) unchecked.emplace_back("errno");
+  std::string scope = with_commas(row.calls) + " calls";
   if (!unchecked.empty()) scope += fmt::format("; {} not checked", fmt::join(unchecked, ", "));
-  if (!report.leniency.empty() && !report.strict) scope += "; " + report.leniency;
-  return fmt::format("{}, {}: {} ({})\n", report.operation.label(), library_text(report.subject),
-                     verdict, scope);
+  if (!row.leniency.empty() && !row.strict) scope += "; " + row.leniency;
+  return fmt::format("{}, {}: {} ({})\n", row.label(), row.library_and_version(),
+                     row.passes ? "conforms" : failure, scope);
 }
 
 /// It counts C functions, each of which passes if all its results do.
-std::string conformance_total(std::span<const Conformance> reports) {
-  std::vector<bool> passes;
+std::string conformance_total(const Document& document) {
+  std::map<std::pair<std::string, std::string>, bool> passes;
   std::uint64_t calls = 0;
-  for (const Conformance& report : reports) {
-    if (passes.empty() || report.operation.result_index() == 0) {
-      passes.push_back(true);
-      calls += report.calls;
-    }
-    if (!report.passes()) passes.back() = false;
+  for (const Conformity& row : document.conformance) {
+    const auto [entry, is_new] = passes.try_emplace({row.function, row.library}, true);
+    if (is_new) calls += row.calls;
+    if (!row.passes) entry->second = false;
   }
+  for (const NotJudged& one : document.not_judged) passes[{one.function, one.library}] = false;
   return fmt::format(
       "\n{} of {} {}\n"
       "This rests on {} calls at special values and thresholds; it is not a proof.\n"
       "Accuracy, and the flags of other inputs, were not checked: `fpmath audit --flags` does "
       "that.\n",
-      std::ranges::count(passes, true), passes.size(),
-      std::ranges::any_of(reports, &Conformance::strict) ? "pass --strict" : "conform",
+      std::ranges::count_if(passes, [](const auto& entry) { return entry.second; }), passes.size(),
+      std::ranges::any_of(document.conformance, &Conformity::strict) ? "pass --strict" : "conform",
       with_commas(calls));
 }
 
 }  // namespace
 
-std::string conformance_text(std::span<const Conformance> reports, bool show_open) {
+std::string conformance_text(const Document& document, bool show_open) {
   std::string text;
-  for (const Conformance& report : reports) {
-    text += conformance_heading(report);
+  for (const Conformity& row : document.conformance) {
+    text += conformance_heading(row);
     std::vector<std::string> open;
-    for (const RuleFinding& finding : report.findings) {
-      if (show_open || finding.departure.required) {
-        text += finding_text(report, finding);
+    for (const BrokenRule& finding : row.findings) {
+      if (show_open || finding.required) {
+        text += finding_text(row, finding);
       } else {
-        open.push_back(finding.departure.rule);
+        open.push_back(finding.rule);
       }
     }
     if (!open.empty()) text += fmt::format("  left open by C: {}\n", fmt::join(open, ", "));
-    if (const auto& failure = report.failure) {
-      text += fmt::format("  {}", failure_text(report.operation, report.subject, *failure));
-    }
+    if (const Crash* crash = document.crash_of(row)) text += "  " + crash_text(*crash);
   }
-  return text + conformance_total(reports);
+  return text + conformance_total(document) + not_judged_text(document);
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::report

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "fpmath/utils/conform/conform.h"
+#include <string>
 
-namespace fpmath {
+#include "fpmath/utils/report/schema/results.h"
+
+namespace fpmath::report {
 
 /// Without `show_open`, what C leaves open is only named.
-[[nodiscard]] std::string conformance_text(std::span<const Conformance> reports, bool show_open);
+[[nodiscard]] std::string conformance_text(const Document& document, bool show_open);
 
-}  // namespace fpmath
+}  // namespace fpmath::report

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 
+#include "fpmath/utils/audit/wide_error.h"
+#include "fpmath/utils/report/phrases.h"
+#include "fpmath/utils/report/schema/codec.h"
 #include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
 
-namespace fpmath {
+namespace fpmath::report {
 namespace {
 
 std::string verdict_text(Outcome outcome) {
@@ -19,6 +22,28 @@ std::string verdict_text(Outcome outcome) {
   std::string kind(name(outcome));
   std::ranges::replace(kind, '_', ' ');
   return outcome == Outcome::inaccurate ? "misrounded" : fmt::format("misrounded ({})", kind);
+}
+
+/// The error from MPFR, if one of the verdict's figures is beyond a double's range.
+std::optional<WideError> wide_error_of(const Explanation& one) {
+  const Verdict& verdict = one.verdict;
+  const std::array figures{verdict.error, verdict.absolute(), verdict.relative()};
+  if (verdict.error == 0 || std::ranges::all_of(figures, fits_double)) return std::nullopt;
+  return wide_error(one.operation, {one.input, one.observed.result}, one.mode.rounding);
+}
+
+std::string error_text(const Explanation& one) {
+  const Verdict& verdict = one.verdict;
+  const std::optional<WideError> wide = wide_error_of(one);
+  std::string text =
+      fmt::format("  error    {} ULP, {}\n",
+                  wide && !fits_double(verdict.error) ? decimal(wide->ulps, 9, MPFR_RNDU)
+                                                      : ulp_text(verdict.error),
+                  verdict_text(verdict.outcome));
+  if (verdict.error == 0) return text;
+  return text + fmt::format("           {} absolute, {} relative\n",
+                            decimal(wide ? wide->absolute : Real(53, verdict.absolute()), 6),
+                            decimal(wide ? wide->relative : Real(53, verdict.relative()), 6));
 }
 
 std::string one_text(const Explanation& one) {
@@ -35,16 +60,11 @@ std::string one_text(const Explanation& one) {
   add("correct", result, one.correct);
   add("result", result, seen.result);
 
-  std::string text =
-      fmt::format("{}, {}, {}\n{}\n{}", one.operation.call(one.input), library_text(one.subject),
-                  mode_text(one.mode), provenance_text(one.subject), numbers.text());
-  text += fmt::format("  exact    {}\n           {}\n  error    {} ULP, {}\n", one.exact_hex,
-                      one.exact_decimal, ulp_text(one.verdict.error),
-                      verdict_text(one.verdict.outcome));
-  if (one.verdict.error > 0) {
-    text += fmt::format("           {:.6g} absolute, {:.6g} relative\n", one.verdict.absolute(),
-                        one.verdict.relative());
-  }
+  std::string text = fmt::format(
+      "{}, {}, {}\n{}\n{}", one.operation.call(one.input), library_text(one.subject),
+      mode_text(one.mode), provenance_text(origin_of(one.operation, one.subject)), numbers.text());
+  text += fmt::format("  exact    {}\n           {}\n{}", one.exact_hex, one.exact_decimal,
+                      error_text(one));
   if (seen.on_cpu) {
     const std::vector<std::string> flags = flag_names(seen.flags);
     text += fmt::format("  flags    {}{}\n  errno    {}\n", fmt::join(flags, ", "),
@@ -67,7 +87,7 @@ std::string one_text(const Explanation& one) {
 
 Json one_json(const Explanation& one) {
   const Type result = one.operation.result_type();
-  Json fields = subject_json(one.operation, one.subject);
+  Json fields = with_fields(origin_of(one.operation, one.subject));
   fields["rounding"] = name(one.mode.rounding);
   fields["denormals"] = name(one.mode.denormals);
   fields["input"] = one.operation.arguments(one.input);
@@ -78,6 +98,8 @@ Json one_json(const Explanation& one) {
   fields["result"] = result.text(one.observed.result);
   fields["result_bits"] = result.bits_text(one.observed.result);
   fields["ulp"] = json_figure(one.verdict.error);
+  if (const auto wide = wide_error_of(one); wide && !fits_double(one.verdict.error))
+    fields["wide_ulp"] = decimal(wide->ulps, 9);
   fields["misrounded"] = one.verdict.is_misrounded();
   fields["outcome"] = name(one.verdict.outcome);
   if (one.observed.on_cpu) {
@@ -110,4 +132,4 @@ Json explanation_json(std::span<const Explanation> explanations) {
   return document;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::report

@@ -10,7 +10,7 @@
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
 
-namespace fpmath {
+namespace fpmath::report {
 namespace {
 
 /// Exact while it is short.
@@ -196,4 +196,4 @@ Json hard_json(const HardReport& report) {
   return document;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::report

@@ -6,7 +6,7 @@
 #include "fpmath/utils/hard/hard_list.h"
 #include "fpmath/utils/support/json_document.h"
 
-namespace fpmath {
+namespace fpmath::report {
 
 struct HardReport {
   const Curve& curve;
@@ -31,4 +31,4 @@ struct HardReport {
 [[nodiscard]] std::string hard_wc(const HardReport& report);
 [[nodiscard]] Json hard_json(const HardReport& report);
 
-}  // namespace fpmath
+}  // namespace fpmath::report

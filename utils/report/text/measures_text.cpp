@@ -3,52 +3,57 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/support/text.h"
 
-namespace fpmath {
+namespace fpmath::report {
+namespace {
 
-std::string measures_text(const Audit& audit, const Row& row) {
-  const Operation& operation = audit.operation;
-  const Tally& tally = row.tally;
-  const auto place = [&](const Case& one) {
-    std::vector<std::string> decimals(operation.arity());
-    for (int i = 0; i < operation.arity(); ++i)
-      decimals[i] = operation.argument_type(i).decimal_text(one.input[i]);
-    return fmt::format("{} ({})", fmt::join(decimals, ", "),
-                       fmt::join(operation.arguments(one.input), ", "));
-  };
+std::string place_text(const Arguments& decimals, const Arguments& exact) {
+  return fmt::format("{} ({})", fmt::join(decimals, ", "), fmt::join(exact, ", "));
+}
+
+std::string measure_text(double error, const std::string& wide) {
+  return wide.empty() ? fmt::format("{:.6g}", error) : ">= " + wide_text(wide, 6);
+}
+
+}  // namespace
+
+std::string measures_text(const Accuracy& row) {
   std::string text;
-  if (tally.undecided.count > 0) {
+  if (row.inputs > row.judged()) {
     text += fmt::format("  undecided, so in no other figure: {}, such as {}\n",
-                        with_commas(tally.undecided.count), place(tally.undecided.first));
+                        with_commas(row.inputs - row.judged()),
+                        place_text(row.undecided_input_decimal, row.undecided_input));
   }
-  if (tally.judged() == 0) return text;
-  text += fmt::format("  worst input: {}\n", place(tally.worst.at));
-  if (!row.is_measured()) return text;
-  const auto& [inputs, absolute, relative, error_sum, signed_sum] = tally.measures;
-  text += fmt::format("  max absolute error: {:.6g} at {}\n", absolute.error, place(absolute.at));
-  text += fmt::format("  max relative error: {:.6g} at {}\n", relative.error, place(relative.at));
-  if (!row.has_mean() || tally.histogram.back() == inputs) return text;
+  text += fmt::format("  worst input: {}\n", place_text(row.worst_input_decimal, row.worst_input));
+  if (!row.max_abs || !row.max_rel) return text;
+  text += fmt::format("  max absolute error: {} at {}\n  max relative error: {} at {}\n",
+                      measure_text(*row.max_abs, row.wide_max_abs),
+                      place_text(row.max_abs_input_decimal, row.max_abs_input),
+                      measure_text(*row.max_rel, row.wide_max_rel),
+                      place_text(row.max_rel_input_decimal, row.max_rel_input));
+  const std::uint64_t infinite = row.histogram.back();
+  if (!row.mean_ulp || !row.bias_ulp || infinite == row.judged()) return text;
   return text + fmt::format("  mean {}error: {:.4g} ULP, bias {:+.4g} ULP\n",
-                            tally.histogram.back() > 0 ? "finite " : "", row.mean_ulp(),
-                            row.bias_ulp());
+                            infinite > 0 ? "finite " : "", *row.mean_ulp, row.bias_ulp->value);
 }
 
-std::string shape_text(const Audit& audit, const Row& row) {
-  if (!row.shape) return "";
-  const auto line = [&](const std::string& what, std::string_view of, const ShapeCount& count) {
-    if (count.checked == 0) return fmt::format("  {}: nothing to check\n", what);
-    const std::string example =
-        count.breaks > 0 ? ", such as at " + audit.operation.arguments({count.example})[0] : "";
-    return fmt::format("  {}: {} of {} {}{}\n", what, with_commas(count.breaks),
-                       with_commas(count.checked), of, example);
-  };
-  const Type type = audit.operation.result_type();
-  return line(fmt::format("outside [{}, {}]", type.decimal_text(row.shape->lowest),
-                          type.decimal_text(row.shape->highest)),
-              "results", row.shape->range) +
-         line("breaks in monotonicity", "steps", row.shape->monotonicity) +
-         line("breaks in symmetry", "pairs", row.shape->symmetry);
+std::string shape_text(const Accuracy& row) {
+  std::string text;
+  for (const auto& [property, check] : row.shape.entries) {
+    const bool is_range = property == "range";
+    text += is_range ? fmt::format("  outside [{}]: ", fmt::join(check.bounds, ", "))
+                     : fmt::format("  breaks in {}: ", property);
+    if (check.checked == 0) {
+      text += "nothing to check\n";
+      continue;
+    }
+    const char* const counted = is_range ? "results" : property == "symmetry" ? "pairs" : "steps";
+    text += fmt::format("{} of {} {}{}\n", with_commas(check.breaks), with_commas(check.checked),
+                        counted, check.example.empty() ? "" : ", such as at " + check.example[0]);
+  }
+  return text;
 }
 
-}  // namespace fpmath
+}  // namespace fpmath::report

@@ -2,15 +2,15 @@
 
 #include <string>
 
-#include "fpmath/utils/audit/audit.h"
+#include "fpmath/utils/report/schema/results.h"
 
-namespace fpmath {
+namespace fpmath::report {
 
 /// The lines on a row's undecided inputs, its worst input in decimal, its largest absolute and
 /// relative errors, and its mean error.
-[[nodiscard]] std::string measures_text(const Audit& audit, const Row& row);
+[[nodiscard]] std::string measures_text(const Accuracy& row);
 
-/// The lines on `Row::shape`, if it is set.
-[[nodiscard]] std::string shape_text(const Audit& audit, const Row& row);
+/// The lines on the function's range, monotonicity and symmetry, if they were checked.
+[[nodiscard]] std::string shape_text(const Accuracy& row);
 
-}  // namespace fpmath
+}  // namespace fpmath::report

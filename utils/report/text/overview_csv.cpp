@@ -87,7 +87,11 @@ std::string audit_line(const Document& document, const Accuracy& row) {
   if (row.hard) csv.value("hard_cases", row.hard->cases);
   if (row.hard && row.hard->misrounds_from > 0)
     csv.value("misrounds_from", row.hard->misrounds_from);
-  return csv.value("max_ulp", row.max_ulp).input(row.worst_input).text("again", row.again).line();
+  csv.value("max_ulp", row.largest_ulp());
+  if (!row.wide_max_ulp.empty()) csv.text("max_ulp", row.wide_max_ulp);
+  if (!row.wide_max_abs.empty()) csv.text("max_abs", row.wide_max_abs);
+  if (!row.wide_max_rel.empty()) csv.text("max_rel", row.wide_max_rel);
+  return csv.input(row.worst_input).text("again", row.again).line();
 }
 
 std::string conformity_line(const Document& document, const Conformity& row) {
@@ -120,6 +124,11 @@ std::string overview_csv(const Overview& overview) {
       CsvRow line("failure", document, row);
       line.text("rounding", row.rounding).text("denormals", row.denormals).text("verdict", "fail");
       csv += line.input(row.input).text("detail", row.cause).text("again", row.again).line();
+    }
+    for (const NotJudged& one : document.not_judged) {
+      CsvRow line("not_judged", document);
+      line.text("function", one.function).text("library", one.library).text("detail", one.cause);
+      csv += line.text("verdict", one.fails ? "fail" : "").line();
     }
     for (const BenchmarkRow& row : document.timings) csv += timing_line(document, row);
     for (const StencilRun& run : document.stencil_runs) {

@@ -19,7 +19,7 @@ using Cells = std::vector<std::string>;
 using Headings = std::vector<MarkdownTable::Heading>;
 using Role = MarkdownTable::Role;
 template <typename Record>
-using Selection = std::vector<const Entry<Record>*>;
+using Entries = std::vector<const Entry<Record>*>;
 
 /// What is longer than this is condensed, or folded away.
 constexpr std::size_t most_lines = 40;
@@ -65,10 +65,10 @@ std::string problems_markdown(std::span<const Problem> problems) {
 
 /// What the results that do not fail leave open.
 template <typename Record>
-std::string unchecked_markdown(const Sheet<Record>& sheet) {
+std::string unchecked_markdown(const ResultTable<Record>& results) {
   std::map<std::string, std::size_t> counts;
   std::size_t passes = 0;
-  for (const Entry<Record>& entry : sheet.entries) {
+  for (const Entry<Record>& entry : results.entries) {
     if (entry.assessment.fails()) continue;
     ++passes;
     for (const std::string& what : entry.assessment.not_checked) ++counts[what];
@@ -84,12 +84,12 @@ std::string unchecked_markdown(const Sheet<Record>& sheet) {
 /// A column for each library. `lead` gives a line's first cells, and `cell` the others, from the
 /// results of that line.
 template <typename Record>
-std::string grid_markdown(const Sheet<Record>& sheet, const Selection<Record>& entries,
+std::string grid_markdown(const ResultTable<Record>& results, const Entries<Record>& entries,
                           Headings headings, Role role, const auto& lead, const auto& cell) {
-  std::map<std::size_t, Selection<Record>> lines;
+  std::map<std::size_t, Entries<Record>> lines;
   for (const Entry<Record>* entry : entries) lines[entry->line].push_back(entry);
   const std::size_t first = headings.size();
-  for (const Column& column : sheet.columns)
+  for (const Column& column : results.columns)
     headings.push_back({markdown_text(column.title()), role});
   MarkdownTable table(headings);
   for (const auto& [number, line] : lines) {
@@ -113,7 +113,7 @@ std::string verdict_markdown(const Assessment& assessment, Weight least) {
 }
 
 /// A line for each result, with all its figures.
-std::string accuracy_list(const Sheet<Accuracy>& sheet, const Selection<Accuracy>& entries) {
+std::string accuracy_list(const ResultTable<Accuracy>& results, const Entries<Accuracy>& entries) {
   MarkdownTable table({{"Function", Role::context},
                        {"Format", Role::context},
                        {"Library", Role::context},
@@ -133,15 +133,15 @@ std::string accuracy_list(const Sheet<Accuracy>& sheet, const Selection<Accuracy
   for (const Entry<Accuracy>* entry : entries) {
     const Accuracy& row = *entry->row;
     const Assessment& assessment = entry->assessment;
-    Cells cells = escaped({row.label(), row.format, sheet.columns[entry->column].title(), row.range,
-                           stored_mode_text(row.rounding, row.denormals), assessment.limit});
+    Cells cells =
+        escaped({row.label(), row.format, results.columns[entry->column].title(), row.range,
+                 stored_mode_text(row.rounding, row.denormals), assessment.limit});
     cells.insert(cells.end(),
                  {error_markdown(row), with_commas(row.misrounded),
                   row.flushed > 0 ? with_commas(row.flushed) : "",
                   row.wrong_flags ? with_commas(*row.wrong_flags) : "",
                   row.wrong_flags && !row.errno_ignored ? with_commas(row.wrong_errno) : "",
-                  row.max_abs ? largest_text(row, *row.max_abs) : "",
-                  row.max_rel ? largest_text(row, *row.max_rel) : "",
+                  absolute_text(row), relative_text(row),
                   row.mean_ulp ? fmt::format("{:.3g}", *row.mean_ulp) : "",
                   verdict_markdown(assessment, Weight::note), markdown_text(assessment.rests_on)});
     table.add(std::move(cells));
@@ -149,12 +149,12 @@ std::string accuracy_list(const Sheet<Accuracy>& sheet, const Selection<Accuracy
   return table.text();
 }
 
-bool shares_limit(const Selection<Accuracy>& line) {
+bool shares_limit(const Entries<Accuracy>& line) {
   return std::ranges::all_of(
       line, [&](const auto* entry) { return entry->row->limit == line[0]->row->limit; });
 }
 
-std::string accuracy_cell(const Entry<Accuracy>& entry, const Selection<Accuracy>& line) {
+std::string accuracy_cell(const Entry<Accuracy>& entry, const Entries<Accuracy>& line) {
   const Accuracy& row = *entry.row;
   const Assessment& assessment = entry.assessment;
   std::string text = error_markdown(row);
@@ -163,10 +163,8 @@ std::string accuracy_cell(const Entry<Accuracy>& entry, const Selection<Accuracy
   } else if (!is_proven_correct(row)) {
     text += fmt::format(" ({})", with_commas(row.misrounded));
   }
-  if (row.limit && row.limit->max_abs && row.max_abs)
-    text += ", abs " + largest_text(row, *row.max_abs);
-  if (row.limit && row.limit->max_rel && row.max_rel)
-    text += ", rel " + largest_text(row, *row.max_rel);
+  if (row.limit && row.limit->max_abs && row.max_abs) text += ", abs " + absolute_text(row);
+  if (row.limit && row.limit->max_rel && row.max_rel) text += ", rel " + relative_text(row);
   if (assessment.standing == Standing::pass) text += " ✓";
   if (assessment.fails()) text += " **FAIL**";
   if (assessment.weight() != Weight::note)
@@ -176,16 +174,16 @@ std::string accuracy_cell(const Entry<Accuracy>& entry, const Selection<Accuracy
 }
 
 /// A table of functions by libraries for each format.
-std::string accuracy_grids(const Sheet<Accuracy>& sheet, const Selection<Accuracy>& entries) {
+std::string accuracy_grids(const ResultTable<Accuracy>& results, const Entries<Accuracy>& entries) {
   Cells formats;
-  std::map<std::string, Selection<Accuracy>> groups;
+  std::map<std::string, Entries<Accuracy>> groups;
   for (const Entry<Accuracy>* entry : entries) {
     if (!groups.contains(entry->row->format)) formats.push_back(entry->row->format);
     groups[entry->row->format].push_back(entry);
   }
   const Headings headings{
       {"Function"}, {"Range", Role::context}, {"Mode", Role::context}, {"Limit", Role::context}};
-  const auto lead = [](const Selection<Accuracy>& line) {
+  const auto lead = [](const Entries<Accuracy>& line) {
     const Accuracy& row = *line[0]->row;
     return Cells{row.label(), row.range, stored_mode_text(row.rounding, row.denormals),
                  shares_limit(line) ? line[0]->assessment.limit : ""};
@@ -194,13 +192,13 @@ std::string accuracy_grids(const Sheet<Accuracy>& sheet, const Selection<Accurac
   for (const std::string& format : formats) {
     text +=
         titled("### " + (format.empty() ? "Unknown format" : markdown_text(format)),
-               grid_markdown(sheet, groups[format], headings, Role::figure, lead, accuracy_cell));
+               grid_markdown(results, groups[format], headings, Role::figure, lead, accuracy_cell));
   }
   return text;
 }
 
 /// What a cell of a grid has no room to say.
-std::string grid_legend(const Selection<Accuracy>& entries) {
+std::string grid_legend(const Entries<Accuracy>& entries) {
   std::set<std::uint64_t> tried;
   for (const Entry<Accuracy>* entry : entries) {
     if (!entry->row->exhaustive) tried.insert(entry->row->inputs);
@@ -214,47 +212,47 @@ std::string grid_legend(const Selection<Accuracy>& entries) {
                             count_text(*tried.rbegin(), "input"));
 }
 
-std::string accuracy_markdown(const Sheet<Accuracy>& sheet) {
-  if (sheet.entries.empty()) return "";
-  const bool is_long = sheet.entries.size() > most_lines;
-  Selection<Accuracy> main;
-  Selection<Accuracy> named;
-  for (const Entry<Accuracy>& entry : sheet.entries)
+std::string accuracy_markdown(const ResultTable<Accuracy>& results) {
+  if (results.entries.empty()) return "";
+  const bool is_long = results.entries.size() > most_lines;
+  Entries<Accuracy> main;
+  Entries<Accuracy> named;
+  for (const Entry<Accuracy>& entry : results.entries)
     (is_long && entry.within ? named : main).push_back(&entry);
-  const bool as_grid = is_long && sheet.columns.size() > 1;
+  const bool as_grid = is_long && results.columns.size() > 1;
   const auto tables = as_grid ? accuracy_grids : accuracy_list;
   return "\nThe largest error in ULPs, over every input of the range and rounded up. **Bold**: all "
          "are correctly rounded. ≥: a lower bound, rounded down; not every input was judged, so it "
          "is no proof." +
-         (as_grid ? grid_legend(main) : "") + '\n' + tables(sheet, main) +
-         unchecked_markdown(sheet) +
-         folded("The named ranges within all inputs", tables(sheet, named));
+         (as_grid ? grid_legend(main) : "") + '\n' + tables(results, main) +
+         unchecked_markdown(results) +
+         folded("The named ranges within all inputs", tables(results, named));
 }
 
-std::string conformance_markdown(const Sheet<Conformity>& sheet) {
-  if (sheet.entries.empty()) return "";
+std::string conformance_markdown(const ResultTable<Conformity>& results) {
+  if (results.entries.empty()) return "";
   std::set<std::size_t> failing;
-  for (const Entry<Conformity>& entry : sheet.entries) {
+  for (const Entry<Conformity>& entry : results.entries) {
     if (entry.assessment.fails()) failing.insert(entry.line);
   }
-  Selection<Conformity> main;
-  Selection<Conformity> others;
-  for (const Entry<Conformity>& entry : sheet.entries)
-    (sheet.entries.size() <= most_lines || failing.contains(entry.line) ? main : others)
+  Entries<Conformity> main;
+  Entries<Conformity> others;
+  for (const Entry<Conformity>& entry : results.entries)
+    (results.entries.size() <= most_lines || failing.contains(entry.line) ? main : others)
         .push_back(&entry);
-  const auto lead = [](const Selection<Conformity>& line) { return Cells{line[0]->row->label()}; };
-  const auto cell = [](const Entry<Conformity>& entry, const Selection<Conformity>&) {
+  const auto lead = [](const Entries<Conformity>& line) { return Cells{line[0]->row->label()}; };
+  const auto cell = [](const Entry<Conformity>& entry, const Entries<Conformity>&) {
     const Assessment& assessment = entry.assessment;
     if (assessment.fails()) return verdict_markdown(assessment, Weight::failure);
     const std::string open = markdown_text(assessment.tags(Weight::warning));
     return "conforms" + (open.empty() ? "" : "; left open by C: " + open);
   };
-  const auto table = [&](const Selection<Conformity>& entries) {
-    return grid_markdown(sheet, entries, {{"Function"}}, Role::text, lead, cell);
+  const auto table = [&](const Entries<Conformity>& entries) {
+    return grid_markdown(results, entries, {{"Function"}}, Role::text, lead, cell);
   };
   return "\nWhat C requires of values, flags and errno. It rests on calls at special values and "
          "thresholds, and is no proof.\n" +
-         table(main) + unchecked_markdown(sheet) +
+         table(main) + unchecked_markdown(results) +
          folded("The functions that conform in every library", table(others));
 }
 

@@ -27,7 +27,8 @@ std::map<std::string, SurveyedExport> called_by_variants(const std::set<std::str
               runs ? SurveyedExport{symbol, operation.name(), variant.text()}
                    : SurveyedExport{
                          symbol, "", "",
-                         fmt::format("it needs {}, which this processor lacks", variant.isa->name)};
+                         fmt::format("it needs {}, which this processor lacks", variant.isa->name),
+                         operation.name()};
           break;
         }
       }
@@ -80,7 +81,9 @@ std::vector<SurveyedExport> survey(const Library& library) {
     } else if (const auto found = by_variants.find(symbol); found != by_variants.end()) {
       surveyed.push_back(found->second);
     } else {
-      surveyed.push_back({symbol, "", "", std::string(why_untested(symbol))});
+      const bool is_known = std::ranges::count(all_operations(), symbol, &Operation::name) > 0;
+      surveyed.push_back(
+          {symbol, "", "", std::string(why_untested(symbol)), is_known ? symbol : ""});
     }
   }
   return surveyed;
@@ -97,7 +100,11 @@ WholeLibrary::WholeLibrary(const std::string& spec, const Library& library, bool
   }
   const bool adds_variants = with_variants && is_path(spec) && without_variant(spec) == spec;
   std::vector<std::string> left;
-  for (const auto& [symbol, function, variant, reason] : exports) {
+  for (const auto& [symbol, function, variant, reason, namesake] : exports) {
+    if (adds_variants && !namesake.empty()) {
+      uncalled.push_back(
+          {namesake, symbol == namesake ? spec : fmt::format("{} in {}", symbol, spec), reason});
+    }
     if (!variant.empty() && adds_variants) {
       variants[spec + variant].insert(function);
     } else if (!variant.empty() || !reason.empty()) {

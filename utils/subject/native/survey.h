@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "fpmath/utils/subject/library.h"
+#include "fpmath/utils/subject/selection.h"
 
 namespace fpmath::inline subject {
 
@@ -16,6 +16,8 @@ struct SurveyedExport {
   std::string variant{};
   /// Why it cannot be tested, such as "it takes a string"; otherwise empty.
   std::string reason{};
+  /// If it cannot be tested, but its symbol is that of a known function: which.
+  std::string namesake{};
 };
 
 /// In the order of `Library::exports`.
@@ -28,6 +30,8 @@ struct WholeLibrary {
 
   /// The further libraries, and the C names of the functions to test in each.
   std::map<std::string, std::set<std::string>> variants;
+  /// The known functions that a file defines in a form that cannot be called.
+  std::vector<LeftOut> uncalled;
   /// A line on the exports that are left out; empty if there are none.
   std::string note;
 };

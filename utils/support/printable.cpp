@@ -1,10 +1,12 @@
-#include "fpmath/utils/report/schema/printable.h"
+#include "fpmath/utils/support/printable.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
-namespace fpmath::report {
+namespace fpmath::inline support {
 namespace {
 
 /// The length of the printable UTF-8 character that starts `text`, or 0.
@@ -37,11 +39,15 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
-bool is_float_text(std::string_view text) {
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  if (text == "inf" || text == "nan" || text == "snan") return true;
-  return !text.empty() && text.front() >= '0' && text.front() <= '9' &&
-         text.find_first_not_of("0123456789abcdefxp.+-ABCDEFXP") == std::string_view::npos;
+std::string terminal_text(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t length = text[0] == '\n' || text[0] == '\t' ? 1 : printable_length(text);
+    shown += length > 0 ? std::string(text.substr(0, length))
+                        : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return shown;
 }
 
-}  // namespace fpmath::report
+}  // namespace fpmath::inline support

@@ -1,4 +1,4 @@
-// A sheet: a grid of functions by libraries, beside the details of the result that is chosen.
+// A table of results: a grid of functions by libraries, beside the details of the result that is chosen.
 
 const marks = {fail: "✗", undecided: "✗", unfinished: "✗", pass: "✓", measured: ""};
 const fails = (entry) => marks[entry.standing] === "✗";
@@ -115,26 +115,26 @@ class Grid {
  * The function and library that the address names. If the reader's search leaves that function out, it is the best
  * match instead. Neither depends on the mode or the range, so a change of those never leads elsewhere.
  */
-function chosenCell(sheet, keys, searched) {
+function chosenCell(table, keys, searched) {
   const pick = (entries, isWanted) => (entries.some(isWanted) ? entries.filter(isWanted) : null);
-  const name = stateOf(keys.name) || sheet.first.name;
-  const library = stateOf(keys.library) || sheet.titles[sheet.first.column];
+  const name = stateOf(keys.name) || table.first.name;
+  const library = stateOf(keys.library) || table.titles[table.first.column];
   const find = stateOf(keys.find).trim();
   const called = (wanted) => pick(searched, (entry) => entry.name === wanted);
   const named = called(name) ?? called(find) ?? called(searched[0]?.name);
-  return named && (pick(named, (entry) => sheet.titles[entry.column] === library) ?? named)[0];
+  return named && (pick(named, (entry) => table.titles[entry.column] === library) ?? named)[0];
 }
 
 /**
- * `keys` name the sheet's `name`, `library` and `find` in the address, and any `filters`. Of the view,
+ * `keys` name the table's `name`, `library` and `find` in the address, and any `filters`. Of the view,
  * `isSearched` tells whether a function is wanted, `isListed` whether a result is, and `prefers` breaks a tie.
  */
-function sheetView(sheet, keys, view) {
+function tableView(table, keys, view) {
   const {isSearched = () => true, isListed = () => true, prefers = () => true, extras = [], more = () => ({})} = view;
-  sheet.titles = sheet.columns.map(columnTitle);
+  table.titles = table.columns.map(columnTitle);
   const pane = box("detail");
-  const grid = new Grid(sheet.columns, extras, (entry, byClick) => {
-    setState({[keys.name]: entry.name, [keys.library]: sheet.titles[entry.column], ...more(entry)});
+  const grid = new Grid(table.columns, extras, (entry, byClick) => {
+    setState({[keys.name]: entry.name, [keys.library]: table.titles[entry.column], ...more(entry)});
     if (byClick && pane.getBoundingClientRect().top >= grid.node.getBoundingClientRect().bottom) pane.scrollIntoView();
   });
   const filters = [keys.find, ...keys.filters];
@@ -142,19 +142,19 @@ function sheetView(sheet, keys, view) {
   let listed;
   let opened;
   watch(filters, () => {
-    searched = sheet.entries.filter((entry) => contains(entry.name, stateOf(keys.find)) && isSearched(entry));
+    searched = table.entries.filter((entry) => contains(entry.name, stateOf(keys.find)) && isSearched(entry));
     listed = searched.filter(isListed);
     grid.show(listed);
   });
-  watch([...filters, keys.name, keys.library, ...Object.keys(more(sheet.first))], () => {
-    const cell = chosenCell(sheet, keys, searched);
+  watch([...filters, keys.name, keys.library, ...Object.keys(more(table.first))], () => {
+    const cell = chosenCell(table, keys, searched);
     const results = listed.filter((entry) => entry.name === cell.name && entry.column === cell.column);
     const entry = results.find(prefers) ?? results[0];
     grid.mark(entry);
     if (entry && entry === opened) return;
     opened = entry;
     refill(pane, entry ? view.draw(entry, detailOf(entry)) : cell && [
-      element("h3", {}, `${cell.name} in ${sheet.columns[cell.column][0]}`),
+      element("h3", {}, `${cell.name} in ${table.columns[cell.column][0]}`),
       paragraph("It has no result for this range and mode.")]);
   });
   return box("split", box("fit", grid.node, view.legend), pane);
