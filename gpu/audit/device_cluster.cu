@@ -1,6 +1,6 @@
 #include "fpmath/gpu/audit/device_cluster.h"
+#include "fpmath/gpu/audit/merge_tallies.h"
 #include "fpmath/gpu/runtime.h"
-#include "fpmath/gpu/wave_reduction.h"
 
 namespace fpmath {
 namespace {
@@ -14,6 +14,7 @@ struct ClusterReturn {
   /// It goes on counting when `open` is full.
   unsigned open_count;
   NarrowCase open[most_open];
+  NarrowCase first;
   NarrowTally tallies[cluster_blocks];
 };
 
@@ -23,7 +24,7 @@ __global__ void make_inputs(Cluster cluster, std::uint64_t second, F* x, F* y,
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i == 0) back->open_count = 0;
   if (i >= cluster.size) return;
-  x[i] = FPBits<F>::from_bits(cluster.sample(i).encoding).value();
+  x[i] = FPBits<F>::from_bits(cluster.sample(i)).value();
   if (y != nullptr) y[i] = FPBits<F>::from_bits(second).value();
 }
 
@@ -34,10 +35,11 @@ __global__ void __launch_bounds__(cluster_threads)
   NarrowTally tally;
   for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < cluster.size;
        i += gridDim.x * blockDim.x) {
-    const Cluster::Sample sample = cluster.sample(i);
+    const std::uint64_t input = cluster.sample(i);
     const FPBits<F> result(results[i]);
-    const auto exact = cluster.polynomial.reference<F>(cluster.polynomial.at(sample.position));
-    const double x = FPBits<F>::from_bits(sample.encoding).to_double();
+    if (i == 0) back->first = {input, result.bits()};
+    const auto exact = cluster.polynomial.reference<F>(input);
+    const double x = FPBits<F>::from_bits(input).to_double();
     const Verdict verdict =
         plain_verdict(result, exact, LocalPolynomial::tolerance, mode, limit.at(x));
     // The arguments may excuse an unusual fault or a flush.
@@ -45,26 +47,14 @@ __global__ void __launch_bounds__(cluster_threads)
                          (verdict.is_misrounded() && mode.denormals != Denormals::ieee);
     if (!cluster.polynomial.decides(exact) || unusual || verdict.breach == Breach::unsure) {
       const unsigned place = atomicAdd(&back->open_count, 1U);
-      if (place < most_open) back->open[place] = {sample.encoding, result.bits()};
+      if (place < most_open) back->open[place] = {input, result.bits()};
       continue;
     }
-    tally.add({sample.encoding, result.bits()}, verdict);
+    tally.add({input, result.bits()}, verdict);
     if (verdict.outcome == Outcome::inaccurate)
-      tally.of(Outcome::inaccurate).add(0, {sample.encoding, result.bits()});
+      tally.of(Outcome::inaccurate).add(0, {input, result.bits()});
   }
-
-  __shared__ wave_detail::Words<NarrowTally> handed_over[cluster_threads / 2];
-#pragma unroll 1
-  for (unsigned half = cluster_threads / 2; half > 0; half /= 2) {
-    if (threadIdx.x >= half && threadIdx.x < 2 * half) handed_over[threadIdx.x - half].store(tally);
-    __syncthreads();
-    if (threadIdx.x < half) {
-      NarrowTally other;
-      handed_over[threadIdx.x].load(other);
-      tally.merge(other);
-    }
-    __syncthreads();
-  }
+  merge_tallies<cluster_threads>(tally);
   if (threadIdx.x == 0) back->tallies[blockIdx.x] = tally;
 }
 
@@ -85,7 +75,8 @@ class Clusters final : public DeviceClusters {
            back_.data());
     back_.read({&returned_, 1});
     if (returned_.open_count > most_open) return std::nullopt;
-    ClusterVerdicts verdicts{{}, {returned_.open, returned_.open + returned_.open_count}};
+    ClusterVerdicts verdicts{
+        {}, {returned_.open, returned_.open + returned_.open_count}, returned_.first};
     for (const NarrowTally& tally : returned_.tallies) verdicts.tally.merge(tally);
     return verdicts;
   }

@@ -1,7 +1,7 @@
 #include "fpmath/gpu/audit/device_judge.h"
+#include "fpmath/gpu/audit/merge_tallies.h"
 #include "fpmath/gpu/audit/thread_judge.h"
 #include "fpmath/gpu/runtime.h"
-#include "fpmath/gpu/wave_reduction.h"
 
 namespace fpmath {
 namespace {
@@ -20,34 +20,14 @@ struct Queue {
   }
 };
 
-/// A tally is too large for registers, so the threads' tallies meet in shared memory.
-__device__ void merge_tallies(NarrowTally& tally) {
-  // Room for more would keep some blocks of threads from running.
-  constexpr unsigned room = block_size / 4;
-  __shared__ wave_detail::Words<NarrowTally> handed_over[room];
-#pragma unroll 1
-  for (unsigned holders = block_size; holders > 1;) {
-    const unsigned givers = holders > 2 * room ? room : holders / 2;
-    holders -= givers;
-    if (threadIdx.x - holders < givers) handed_over[threadIdx.x - holders].store(tally);
-    __syncthreads();
-    if (threadIdx.x < givers) {
-      NarrowTally other;
-      handed_over[threadIdx.x].load(other);
-      tally.merge(other);
-    }
-    __syncthreads();
-  }
-}
-
 __global__ void __launch_bounds__(block_size, 8)
     judge_tasks(const DeviceTask* tasks, const Block* blocks, const float* __restrict__ results,
-                DeviceRules rules, Queue queue, NarrowTally* tallies) {
+                DeviceRules rules, Queue queue, TaskVerdicts* verdicts) {
   const DeviceTask task = tasks[blockIdx.x];
   NarrowTally tally = judge_share(task, blocks[task.block], results, rules, threadIdx.x, block_size,
                                   [&](OpenCase entry) { queue.push(entry); });
-  merge_tallies(tally);
-  if (threadIdx.x == 0) tallies[blockIdx.x] = tally;
+  merge_tallies<block_size>(tally);
+  if (threadIdx.x == 0) verdicts[blockIdx.x] = {tally, task.sample(results)};
 }
 
 class PlatformJudge final : public DeviceJudge {
@@ -60,16 +40,16 @@ class PlatformJudge final : public DeviceJudge {
   DeviceVerdicts judge(std::span<const DeviceTask> tasks, const DeviceRules& rules) override {
     if (tasks_.size() < tasks.size()) {
       tasks_ = DeviceBuffer<DeviceTask>(2 * tasks.size());
-      tallies_ = DeviceBuffer<NarrowTally>(2 * tasks.size());
+      verdicts_ = DeviceBuffer<TaskVerdicts>(2 * tasks.size());
     }
     tasks_.write(tasks);
     count_.clear();
     launch(judge_tasks, {static_cast<unsigned>(tasks.size()), block_size}, tasks_.data(),
            blocks_.data(), results_.data(), rules,
-           {queue_.data(), static_cast<unsigned>(queue_.size()), count_.data()}, tallies_.data());
+           {queue_.data(), static_cast<unsigned>(queue_.size()), count_.data()}, verdicts_.data());
 
-    DeviceVerdicts verdicts{std::vector<NarrowTally>(tasks.size()), {}};
-    tallies_.read(verdicts.tallies);
+    DeviceVerdicts verdicts{std::vector<TaskVerdicts>(tasks.size()), {}};
+    verdicts_.read(verdicts.tasks);
     const unsigned count = count_.to_host()[0];
     verdicts.overflowed = count > queue_.size();
     if (count > 0 && !verdicts.overflowed) {
@@ -85,7 +65,7 @@ class PlatformJudge final : public DeviceJudge {
   DeviceBuffer<OpenCase> queue_;
   DeviceBuffer<unsigned> count_;
   DeviceBuffer<DeviceTask> tasks_{1};
-  DeviceBuffer<NarrowTally> tallies_{1};
+  DeviceBuffer<TaskVerdicts> verdicts_{1};
 };
 
 }  // namespace

@@ -21,6 +21,12 @@ struct DeviceTask : Piece {
   /// The index of its block in the table, and of its first result in device memory.
   std::uint32_t block;
   std::uint32_t result;
+
+  /// One of its calls, for the self-check.
+  [[nodiscard]] FPMATH_HOST_DEVICE NarrowCase sample(const float* results) const {
+    const std::uint32_t i = (first / max_count + 1) * 0x9e37'79b9 % count;
+    return {first + i, FPBits<float>(results[result + i]).bits()};
+  }
 };
 
 struct DeviceRules {
@@ -48,9 +54,14 @@ struct OpenCase {
   std::uint32_t result;
 };
 
+struct TaskVerdicts {
+  /// `exact_calls` counts the undecided inputs, which are not tallied otherwise.
+  NarrowTally tally;
+  NarrowCase sample;
+};
+
 struct DeviceVerdicts {
-  /// For each task. `exact_calls` counts its undecided inputs, which are not tallied otherwise.
-  std::vector<NarrowTally> tallies;
+  std::vector<TaskVerdicts> tasks;
   /// All undecided inputs, in no order; or none, if they did not fit the queue.
   std::vector<OpenCase> undecided;
   bool overflowed = false;

@@ -4,12 +4,16 @@
 #include <map>
 #include <mutex>
 
-#include "fpmath/utils/audit/sweep/simd_judge.h"
 #include "fpmath/utils/support/parallel.h"
+#include "fpmath/utils/verdict/binary32_comparer.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
+#include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath {
 namespace {
+
+/// A device is so quick that MPFR can check only one piece in so many.
+constexpr std::size_t pieces_for_one_check = 64;
 
 DeviceRules::Side side_of(const Operation& operation, bool negative) {
   using Bits = FPBits<float>;
@@ -30,6 +34,7 @@ class DeviceSweeper final : public Sweeper {
         trial_(trial),
         table_(table),
         scalar_(threads),
+        self_check_(trial.operation(), trial.limit),
         rules_{{},
                trial.limit,
                {side_of(trial.operation(), false), side_of(trial.operation(), true)},
@@ -48,9 +53,13 @@ class DeviceSweeper final : public Sweeper {
         // The subject runs meanwhile.
         if (mode == 0) tasks = cut_into_tasks();
         tallies_.assign(pieces_.size(), {});
+        samples_.resize(pieces_.size());
         judge(tasks);
-        for (std::size_t i = 0; i < pieces_.size(); ++i)
-          tallies[(first + i) * modes + mode] = widen(tallies_[i]);
+        for (std::size_t i = 0; i < pieces_.size(); ++i) {
+          const Tally& tally = tallies[(first + i) * modes + mode] = widen(tallies_[i]);
+          if (i == 0 || SelfCheck::sampled(pieces_[i].first, pieces_for_one_check) == 0)
+            self_check_.check_job(tally, {{samples_[i].input}, samples_[i].result}, rules_.mode);
+        }
       }
     }
     return tallies;
@@ -101,10 +110,12 @@ class DeviceSweeper final : public Sweeper {
     std::vector<std::vector<DeviceTask>> retries;
     std::size_t queued = device_.queue_size;
     for (std::size_t i = 0; i < tasks.size(); ++i) {
-      NarrowTally tally = verdicts.tallies[i];
+      NarrowTally tally = verdicts.tasks[i].tally;
       const std::size_t undecided = std::exchange(tally.exact_calls, 0);
       if (!verdicts.overflowed || undecided == 0) {
-        tallies_[piece_of(tasks[i].first)].merge(tally);
+        const std::size_t piece = piece_of(tasks[i].first);
+        tallies_[piece].merge(tally);
+        samples_[piece] = verdicts.tasks[i].sample;
         continue;
       }
       if (queued + undecided > device_.queue_size) {
@@ -144,11 +155,13 @@ class DeviceSweeper final : public Sweeper {
   const EnclosureTable& table_;
   /// One for each thread.
   std::vector<std::optional<ScalarJudge<float>>> scalar_;
+  SelfCheck self_check_;
   DeviceRules rules_;
 
   // The work in hand.
   std::span<const Piece> pieces_;
   std::vector<NarrowTally> tallies_;
+  std::vector<NarrowCase> samples_;
 };
 
 }  // namespace

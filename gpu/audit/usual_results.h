@@ -1,5 +1,5 @@
-// The device's form of the SIMD judge: ordinary binary32 results, in 32-bit integers that stay in
-// registers. docs/oracle.md shows that its verdicts are those of `plain_verdict`.
+// The device's form of utils/verdict/binary32_comparer.h, which derives it: ordinary binary32
+// results, in 32-bit integers that stay in registers.
 #pragma once
 
 #include "fpmath/gpu/audit/device_judge.h"

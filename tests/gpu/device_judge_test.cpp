@@ -24,7 +24,8 @@ class JudgeOnHost final : public DeviceJudge {
     constexpr unsigned threads = 7;
     DeviceVerdicts verdicts;
     for (const DeviceTask& task : tasks) {
-      NarrowTally& tally = verdicts.tallies.emplace_back();
+      NarrowTally& tally =
+          verdicts.tasks.emplace_back(TaskVerdicts{{}, task.sample(results_.data())}).tally;
       for (unsigned thread = 0; thread < threads; ++thread) {
         tally.merge(judge_share(task, blocks_[task.block], results_.data(), rules, thread, threads,
                                 [&](OpenCase one) { verdicts.undecided.push_back(one); }));

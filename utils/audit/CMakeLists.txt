@@ -1,7 +1,9 @@
 fpmath_add_library(audit
   audit.cpp
+  calls.cpp
   exclusion.cpp
   explanation.cpp
+  list_runner.cpp
   listed.cpp
   lone_call.cpp
   plan.cpp
@@ -15,7 +17,7 @@ fpmath_add_library(audit
   flags/flag_watch.cpp
   search/box.cpp
   search/cluster_runner.cpp
-  search/cluster_simd.cpp
+  search/cluster.cpp
   search/fixed_sample.cpp
   search/hard_rounds.cpp
   search/released_work.cpp
@@ -23,11 +25,9 @@ fpmath_add_library(audit
   sweep/exhaustive.cpp
   sweep/far_overflow.cpp
   sweep/grid.cpp
-  sweep/simd_judge.cpp
   sweep/sweep.cpp
   sweep/tile.cpp
-  sweep/tile_simd.cpp
-  sweep/wide_judge.cpp
+  sweep/run_judge.cpp
 )
 target_link_libraries(fpmath_audit PUBLIC fpmath::conform fpmath::hard PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 

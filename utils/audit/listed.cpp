@@ -31,7 +31,8 @@ std::vector<std::vector<Subtotal>> judge_list(const AuditContext& context,
       .run =
           [&](std::size_t i, int) {
             std::vector<Tally> tallies(trial.modes.size());
-            ListRunner(trial).add(groups[i], tallies, *judge_for(trial.operation(), trial.limit));
+            run_list(trial, {groups[i].begin(), groups[i].end()},
+                     *judge_for(trial.operation(), trial.limit), tallies);
             return tallies;
           },
   });

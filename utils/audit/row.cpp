@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fpmath/utils/inputs/line.h"
-#include "fpmath/utils/verdict/judge.h"
+#include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath::inline audit {
 namespace {
@@ -89,21 +89,23 @@ void summarise(const Trial& trial, std::span<const Subtotal> parts, bool with_bi
   if (with_binades) row.binades = by_binade(binade_group_shift(argument), parts);
   row.breaches = breach_intervals(argument, parts);
 
-  const auto judge = judge_for(trial.operation(), trial.limit);
-  const auto precisely = [&](const Case& one) {
-    return judge->precise_verdict(one.input, one.result, trial.effective(row.mode));
+  SelfCheck self_check(trial.operation(), trial.limit);
+  const Mode mode = trial.effective(row.mode);
+  const auto confirm = [&](Tally& tally) {
+    tally.worst.error = self_check.confirm_worst(tally, mode);
   };
-  const auto confirm = [&](Worst& worst) { worst.error = precisely(worst.at).error; };
   const auto confirm_as = [&](Worst& worst, double (Verdict::*figure)() const) {
     if (worst.error < 0) worst.at = row.tally.worst.at;
-    worst.error = (precisely(worst.at).*figure)();
+    worst.error =
+        (self_check.mpfr().precise_verdict(worst.at.input, worst.at.result, mode).*figure)();
   };
   confirm_as(row.tally.measures.absolute, &Verdict::absolute);
   confirm_as(row.tally.measures.relative, &Verdict::relative);
-  confirm(row.tally.worst);
-  for (Subtotal& binade : row.binades) confirm(binade.tally.worst);
-  for (Subtotal& interval : row.breaches) confirm(interval.tally.worst);
-  row.correct = judge->correct(row.tally.worst.at.input, row.mode.rounding);
+  self_check.confirm_examples(row.tally, mode);
+  confirm(row.tally);
+  for (Subtotal& binade : row.binades) confirm(binade.tally);
+  for (Subtotal& interval : row.breaches) confirm(interval.tally);
+  row.correct = self_check.mpfr().correct(row.tally.worst.at.input, row.mode.rounding);
 }
 
 std::pair<std::string, std::string> bounds_of(const Operation& operation, const Subtotal& part) {

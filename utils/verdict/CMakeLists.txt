@@ -1,4 +1,8 @@
 fpmath_add_library(verdict
+  binary32_comparer.cpp
+  comparer.cpp
   judge.cpp
+  self_check.cpp
+  stand_ins.cpp
 )
-target_link_libraries(fpmath_verdict PUBLIC fpmath::oracle)
+target_link_libraries(fpmath_verdict PUBLIC fpmath::oracle PRIVATE hwy::hwy OpenMP::OpenMP_CXX)

@@ -101,9 +101,16 @@ class ScalarJudge final : public Judge {
   /// The verdict from a reference that rounds as the exact value does, and is within `tolerance`.
   [[nodiscard]] Verdict verdict(const Input& input, Encoding result, Mode mode,
                                 const Reference<F>& reference, double tolerance) {
+    const auto bits = FPBits<F>::from_bits(result);
+    if (tolerance > 2 * exact_tolerance && !is_on_halves(bits, reference)) {
+      // The histogram's edges are multiples of 1/2, and such an error may lie on either side.
+      const double halves = 2 * ulp_distance(bits, reference);
+      if (std::abs(halves - std::round(halves)) <= 2 * tolerance)
+        return verdict(input, result, mode);
+    }
     try {
-      Verdict found = verdict_of(FPBits<F>::from_bits(result), reference, tolerance, mode,
-                                 limit_at(input), Arguments{*this, input, mode.rounding});
+      Verdict found = verdict_of(bits, reference, tolerance, mode, limit_at(input),
+                                 Arguments{*this, input, mode.rounding});
       if (found.breach == Breach::unsure) {
         const bool exceeds = exceeds_limit(found, input, result, mode.rounding, reference);
         found.breach = exceeds ? Breach::yes : Breach::no;
@@ -176,7 +183,7 @@ class ScalarJudge final : public Judge {
                      const Reference<F>& reference) {
     ++exact_calls_;
     const Limit& limit = limit_at(input);
-    if (limit.max_ulp != infinite_error &&
+    if (limit.max_ulp != infinite_error && limit.metric != Metric::steps &&
         !exceeds_exactly(operation_, input, result, own_ulps(limit, reference), rounding)) {
       return false;
     }

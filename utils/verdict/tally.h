@@ -37,7 +37,7 @@ struct Case {
   friend bool operator==(const Case&, const Case&) = default;
 };
 
-/// The same for a sweep, whose input is one word. It keeps the CPU's and the GPU's loops small.
+/// A case whose input is one word. It keeps the CPU's and the GPU's loops small.
 struct NarrowCase {
   std::uint64_t input = ~0ULL;
   std::uint64_t result = 0;
@@ -261,9 +261,11 @@ class RunningMeasures {
   double signed_sum_ = 0;
 };
 
-[[nodiscard]] inline Tally widen(const NarrowTally& narrow) {
-  const auto wide = [](const NarrowCase& one) {
-    return one.input == NarrowCase().input ? Case{} : Case{{one.input}, one.result};
+/// Each case takes its arguments after the first from `others`.
+[[nodiscard]] inline Tally widen(const NarrowTally& narrow, const Input& others = {}) {
+  const auto wide = [&](const NarrowCase& one) {
+    if (one.input == NarrowCase().input) return Case{};
+    return Case{{one.input, others[1], others[2], others[3]}, one.result};
   };
   const BasicMeasures<NarrowCase>& measures = narrow.measures;
   Tally tally{.histogram = narrow.histogram,

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "fpmath/utils/oracle/types/special_case.h"
-#include "fpmath/utils/verdict/limit.h"
+#include "fpmath/utils/verdict/thresholds.h"
 
 namespace fpmath::inline verdict {
 
@@ -75,7 +75,7 @@ template <Format F>
   return result.is_zero() && correct.is_subnormal() ? Outcome::spurious_flush : Outcome::inaccurate;
 }
 
-/// The limit in fpmath's own ULPs, for a metric other than `steps`.
+/// The limit's `max_ulp`, in fpmath's own ULPs unless it counts steps.
 template <Format F>
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr double own_ulps(const Limit& limit,
                                                            const Reference<F>& exact) {
@@ -84,40 +84,22 @@ template <Format F>
   return limit.metric == Metric::opencl && spacing_changes ? limit.max_ulp / 2 : limit.max_ulp;
 }
 
-/// Whether a finite error exceeds `max_ulp`, which is set.
+/// How many numbers of the format lie between the two, one of them included.
 template <Format F>
-[[nodiscard]] FPMATH_HOST_DEVICE constexpr Breach ulp_breach(const Verdict& verdict,
-                                                             FPBits<F> result, FPBits<F> correct,
-                                                             const Reference<F>& exact,
-                                                             double tolerance, const Limit& limit) {
-  if (limit.metric == Metric::steps) {
-    const typename FPBits<F>::Word a = result.magnitude();
-    const typename FPBits<F>::Word b = correct.magnitude();
-    const typename FPBits<F>::Word apart = a > b ? a - b : b - a;
-    const typename FPBits<F>::Word steps =
-        result.is_negative() == correct.is_negative() ? apart : a + b;
-    return static_cast<double>(steps) > limit.max_ulp ? Breach::yes : Breach::no;
-  }
-  const double most = own_ulps(limit, exact);
-  const bool sharp = most <= max_sharp_error && static_cast<int>(2 * most) == 2 * most;
-  const double doubt = sharp ? 0 : tolerance + most * 0x1p-50;
-  if (verdict.error > most + doubt) return Breach::yes;
-  return verdict.error <= most - doubt ? Breach::no : Breach::unsure;
+[[nodiscard]] FPMATH_HOST_DEVICE constexpr double steps_between(FPBits<F> one, FPBits<F> other) {
+  const typename FPBits<F>::Word a = one.magnitude();
+  const typename FPBits<F>::Word b = other.magnitude();
+  if (one.is_negative() != other.is_negative()) return static_cast<double>(a + b);
+  return static_cast<double>(a > b ? a - b : b - a);
 }
 
-/// Whether a finite error exceeds `max_abs` and `max_rel`, of which at least one is set.
-[[nodiscard]] FPMATH_HOST_DEVICE constexpr Breach tolerance_breach(const Verdict& verdict,
-                                                                   double tolerance,
-                                                                   const Limit& limit) {
-  if (verdict.size == 0) return Breach::yes;
-  const bool in_range = verdict.ulp > 0x1p-1074 && verdict.ulp < 0x1p1023;
-  const double by_size = limit.relative() * verdict.size;
-  const double by_ulp = in_range ? limit.absolute() / verdict.ulp : 0;
-  const double most = by_size > by_ulp ? by_size : by_ulp;
-  const double doubt = tolerance * (1 + limit.relative());
-  if (verdict.error + doubt < most * (1 - 0x1p-48)) return Breach::no;
-  const bool exceeds = verdict.error - doubt > most * (1 + 0x1p-48);
-  return exceeds && (in_range || limit.absolute() == 0) ? Breach::yes : Breach::unsure;
+/// Whether `result` is a multiple of half of the exact value's ULP, or else is more than
+/// `max_sharp_error` ULPs off. One that is no such multiple lies two binades lower or more, and so
+/// over 2^(precision - 2) ULPs off: enough in every format but those of 8 bits.
+template <Format F>
+[[nodiscard]] FPMATH_HOST_DEVICE constexpr bool is_on_halves(FPBits<F> result,
+                                                             const Reference<F>& exact) {
+  return FormatTraits<F>::precision >= 8 || result.ulp_exponent() + 1 >= exact.exponent;
 }
 
 template <Format F>
@@ -128,12 +110,27 @@ template <Format F>
   if (limit.correctly_rounded && verdict.is_misrounded()) return Breach::yes;
   if (!limit.bounds_error() || verdict.error == 0) return Breach::no;
   if (verdict.error == infinite_error) return Breach::yes;
-  const Breach in_ulps = limit.max_ulp != infinite_error
-                             ? ulp_breach(verdict, result, correct, exact, tolerance, limit)
-                             : Breach::yes;
-  if (in_ulps == Breach::no || !limit.has_tolerance()) return in_ulps;
-  const Breach other = tolerance_breach(verdict, tolerance, limit);
-  return other == Breach::yes ? in_ulps : other;
+  double max_ulp = own_ulps(limit, exact);
+  if (limit.metric == Metric::steps && max_ulp != infinite_error) {
+    if (steps_between(result, correct) <= max_ulp) return Breach::no;
+    if (!limit.has_tolerance()) return Breach::yes;
+    max_ulp = infinite_error;
+  }
+  const Thresholds thresholds =
+      Thresholds::of(limit, max_ulp, tolerance, is_on_halves(result, exact));
+  // An ULP near the ends of a double's range, or past them, has only bounds for its reciprocal.
+  double least_per_ulp = 0;
+  double most_per_ulp = 0;
+  if (limit.absolute() != 0 && verdict.size != 0) {
+    least_per_ulp = verdict.ulp > 0x1p-1000 ? 1 / verdict.ulp : 0x1p1000;
+    most_per_ulp = verdict.ulp <= 0x1p-1000 ? infinite_error
+                   : verdict.ulp < 0x1p1000 ? least_per_ulp
+                                            : 0x1p-1000;
+  }
+  if (verdict.error > thresholds.broken.at(most_per_ulp, verdict.size)) return Breach::yes;
+  const bool meets = verdict.error <= thresholds.met.at(least_per_ulp, verdict.size) &&
+                     verdict.error < Thresholds::largest_figure;
+  return meets ? Breach::no : Breach::unsure;
 }
 
 /// Sets the verdict's error, and what turns that into an absolute and a relative one.

@@ -146,14 +146,14 @@ TEST(LocalModel, HoldsTheExactValue) {
       const auto model = LocalModel::around(operation, {line.encoding(centre), y}, 60);
       if (!model) continue;
       for (const std::int64_t steps : {-model->reach(), model->reach(), model->reach() / 3}) {
-        const auto reference = model->at<double>(steps);
-        if (!reference) continue;
         const Input input{line.encoding(centre + steps), y};
+        const Reference<double> reference = model->polynomial().reference<double>(input[0]);
+        if (!model->polynomial().decides(reference)) continue;
         const Reference<double> exact = exact_reference<double>(operation, input);
-        ASSERT_EQ(reference->negative, exact.negative) << operation.call(input);
-        ASSERT_EQ(reference->exponent, exact.exponent) << operation.call(input);
-        ASSERT_EQ(reference->whole_halves(), exact.whole_halves()) << operation.call(input);
-        ASSERT_LE(ulps_between(*reference, exact), LocalModel::tolerance) << operation.call(input);
+        ASSERT_EQ(reference.negative, exact.negative) << operation.call(input);
+        ASSERT_EQ(reference.exponent, exact.exponent) << operation.call(input);
+        ASSERT_EQ(reference.whole_halves(), exact.whole_halves()) << operation.call(input);
+        ASSERT_LE(ulps_between(reference, exact), LocalModel::tolerance) << operation.call(input);
         ++checked;
       }
     }

@@ -14,19 +14,21 @@ namespace {
 
 /// The samples of a cluster whose polynomial is missing or decides too little.
 constexpr std::size_t exact_samples = 32;
+/// One box in so many checks itself, which takes two values of MPFR's.
+constexpr std::uint64_t boxes_for_one_check = 8;
 
 /// F is the format of the results that a `ClusterRunner` takes.
 template <Format F>
 class BoxSampler {
  public:
   BoxSampler(const Trial& trial, const Box& box, const AuditRequest& request)
-      : operation_(trial.operation()),
+      : trial_(trial),
+        operation_(trial.operation()),
         excluded_(trial.excluded),
         box_(box),
         line_(operation_.argument_type()),
         random_(box.seed),
         mpfr_only_(request.oracle == Oracle::mpfr),
-        list_(trial),
         clusters_(trial, request.judge_on_host),
         mpfr_(judge_for(operation_, trial.limit)),
         tallies_(trial.modes.size()) {}
@@ -34,6 +36,7 @@ class BoxSampler {
   std::vector<Tally> run() && {
     for (int i = 0; i < box_.clusters; ++i)
       sample_cluster(i == 0 && box_.hint ? *box_.hint : any_centre());
+    if (box_.seed % boxes_for_one_check == 0) clusters_.check(tallies_);
     return std::move(tallies_);
   }
 
@@ -76,7 +79,6 @@ class BoxSampler {
     // The encodings of negative numbers run against their order.
     const Ordinal first = middle < 0 ? near.last : near.first;
     const auto width = static_cast<std::uint64_t>(near.width()) + 1;
-    const auto reach = static_cast<double>(model->reach());
     const bool whole = width <= box_.cluster_size;
     const std::uint64_t turn = whole ? ~std::uint64_t{0} / width : random_.next() | 1;
     return Cluster{.polynomial = model->polynomial(),
@@ -84,17 +86,14 @@ class BoxSampler {
                    .first_encoding = static_cast<std::uint64_t>(line_.encoding(first)),
                    .width = static_cast<double>(width),
                    .phase = whole ? turn / 2 : random_.next(),
-                   .turn = turn,
-                   .first_position = static_cast<double>(first - middle) / reach,
-                   .spacing = (middle < 0 ? -1 : 1) / reach};
+                   .turn = turn};
   }
 
   /// The results of tiny arguments, for one, are all too near a boundary.
   static bool decides_enough(const Cluster& cluster) {
     const LocalPolynomial& polynomial = cluster.polynomial;
     for (int i = 0; i < 16; ++i) {
-      if (!polynomial.decides(polynomial.reference<F>(polynomial.at(cluster.sample(i).position))))
-        return false;
+      if (!polynomial.decides(polynomial.reference<F>(cluster.sample(i)))) return false;
     }
     return true;
   }
@@ -114,7 +113,7 @@ class BoxSampler {
         return clusters_.add(*cluster, centre, tallies_);
       inputs.assign(decides ? cluster->size : std::min<std::size_t>(cluster->size, exact_samples),
                     centre);
-      for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i][0] = cluster->sample(i).encoding;
+      for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i][0] = cluster->sample(i);
     } else {
       // MPFR is quick for an exact operation, and MPC slow for a complex one.
       const Function& function = *operation_.function;
@@ -123,16 +122,16 @@ class BoxSampler {
                                                         : exact_samples);
       for (Input& input : inputs) input = anywhere();
     }
-    list_.add(inputs, tallies_, *mpfr_);
+    run_list(trial_, std::move(inputs), *mpfr_, tallies_);
   }
 
+  const Trial& trial_;
   const Operation& operation_;
   const std::optional<Condition>& excluded_;
   const Box& box_;
   NumberLine line_;
   Random random_;
   bool mpfr_only_;
-  ListRunner list_;
   ClusterRunner<F> clusters_;
   std::unique_ptr<Judge> mpfr_;
   std::vector<Tally> tallies_;

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "fpmath/utils/audit/calls.h"
 #include "fpmath/utils/audit/search/cluster.h"
 #include "fpmath/utils/audit/trial.h"
-#include "fpmath/utils/verdict/scalar_judge.h"
+#include "fpmath/utils/verdict/stand_in_judge.h"
 
 namespace fpmath::inline audit {
 
 /// Runs a subject on clusters, and judges the results by their polynomials: on the subject's device
-/// if it can, and otherwise in vectors, with `ScalarJudge` for what is unusual.
+/// if it can, and otherwise here.
 template <Format F>
 class ClusterRunner {
  public:
@@ -19,18 +21,20 @@ class ClusterRunner {
 
   /// Adds to a tally for each mode. The other arguments are as in `others`.
   void add(const Cluster& cluster, const Input& others, std::span<Tally> tallies);
+  /// Checks the tallies, to which all was added, by the last cluster's first call.
+  void check(std::span<const Tally> tallies) const;
 
  private:
-  bool add_from_device(const Cluster& cluster, Input input, Mode mode, Tally& tally);
-  void add_from_host(const Cluster& cluster, Input input, Mode mode, Tally& tally);
+  bool add_from_device(const Cluster& cluster, Input input, std::size_t mode, Tally& tally);
+  void add_from_host(const Cluster& cluster, Input input, std::span<const std::size_t> modes,
+                     std::span<Tally> tallies);
 
   const Trial& trial_;
   const DeviceAuditor* device_;
-  ScalarJudge<F> scalar_;
-  ClusterLanes<F>& lanes_;
-  /// The arguments after the first, and then the results.
-  std::array<std::vector<UInt128>, max_arguments + max_results> columns_;
-  Batch batch_{};
+  StandInJudge<F> judge_;
+  Calls calls_;
+  /// For each mode; or none, before the first cluster.
+  std::vector<Case> samples_;
 };
 
 extern template class ClusterRunner<float>;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fpmath/utils/audit/sweep/simd_judge.h"
-#include "fpmath/utils/audit/sweep/wide_judge.h"
 #include "fpmath/utils/oracle/proof/enclose.h"
 #include "fpmath/utils/subject/piece_caller.h"
-#include "fpmath/utils/verdict/scalar_judge.h"
+#include "fpmath/utils/verdict/binary32_comparer.h"
+#include "fpmath/utils/verdict/self_check.h"
+#include "fpmath/utils/verdict/stand_in_judge.h"
 
 namespace fpmath::inline audit {
 namespace {
@@ -21,10 +21,11 @@ class HostSweeper final : public Sweeper {
         argument_(trial.operation().argument_type()),
         table_(table),
         limit_(trial.limit),
-        scalar_(trial.operation(), trial.limit, table != nullptr ? Memory::periods : Memory::batch),
+        judge_(trial.operation(), trial.limit, table != nullptr ? Memory::periods : Memory::batch),
+        self_check_(trial.operation(), trial.limit),
         caller_(trial.subject.piece_caller(trial.modes)) {
     for (const Mode mode : trial.modes) {
-      modes_.push_back({mode, trial.effective(mode), nullptr, {mode.rounding, trial.limit}, {}});
+      modes_.push_back({mode, trial.effective(mode), nullptr, {mode.rounding, trial.limit}, {}, 0});
     }
   }
 
@@ -32,25 +33,32 @@ class HostSweeper final : public Sweeper {
     std::vector<Tally> tallies;
     const std::uint32_t step = caller_->capacity();
     for (const Piece& piece : pieces) {
+      sample_ = piece.first + SelfCheck::sampled(piece.first, piece.count);
       for (std::uint32_t done = 0; done < piece.count; done += step) {
         run_batch(piece.first + done, std::min(step, piece.count - done));
       }
-      modes_.front().tally.exact_calls = scalar_.take_exact_calls();
-      for (ModeState& state : modes_) tallies.push_back(widen(std::exchange(state.tally, {})));
+      modes_.front().tally.exact_calls = judge_.take_exact_calls();
+      for (ModeState& state : modes_) {
+        tallies.push_back(widen(std::exchange(state.tally, {})));
+        if (table_ != nullptr)
+          self_check_.check_job(tallies.back(), {{sample_}, state.sampled}, state.effective);
+      }
     }
     return tallies;
   }
 
  private:
   using Memory = typename ScalarJudge<F>::Memory;
-  static constexpr bool has_simd = std::is_same_v<F, float>;
+  static constexpr bool is_binary32 = std::is_same_v<F, float>;
 
   struct ModeState {
     Mode mode;
     Mode effective;
     F* results;
-    SimdJudge simd;
+    Binary32Comparer comparer;
     NarrowTally tally;
+    /// The result for `sample_`.
+    Encoding sampled;
   };
 
   void run_batch(std::uint32_t first, std::uint32_t count) {
@@ -61,12 +69,21 @@ class HostSweeper final : public Sweeper {
       modes_[mode].results =
           static_cast<F*>(batches[mode].results[trial_.operation().result_index()]);
     }
+    if (sample_ - first < count) keep_sample(repeats);
     for (const Piece repeat : repeats) {
       judge_stored(first, repeat.first - first);
       judge_repeat(repeat.first, repeat.count);
       first = repeat.first + repeat.count;
     }
     judge_stored(first, count - (first - batch_first_));
+  }
+
+  void keep_sample(const Repeats& repeats) {
+    std::uint32_t stored = sample_;
+    for (const Piece repeat : repeats) {
+      if (sample_ - repeat.first < repeat.count) stored = repeat.first;
+    }
+    for (ModeState& state : modes_) state.sampled = case_at(state, stored).result;
   }
 
   void enter_block_of(std::uint32_t input) {
@@ -76,7 +93,7 @@ class HostSweeper final : public Sweeper {
         std::minmax({argument_.approximate(block_->first), argument_.approximate(block_->last())});
     const bool has_nans = (argument_.class_of(block_->last()) & nans) != 0;
     limit_ = limit_in(*block_, has_nans ? trial_.limit : trial_.limit.over(low, high));
-    scalar_.set_limit(limit_);
+    judge_.set_limit(limit_);
   }
 
   /// Only the first result is stored. Where one verdict will not do, a window of copies stands for
@@ -148,7 +165,7 @@ class HostSweeper final : public Sweeper {
 
   void judge_exactly(ModeState& state, std::uint32_t input) {
     const NarrowCase one = case_at(state, input);
-    state.tally.add(one, scalar_.verdict({one.input}, one.result, state.effective));
+    state.tally.add(one, judge_.scalar().verdict({one.input}, one.result, state.effective));
   }
 
   /// Whether a ruling or DAZ may treat this input otherwise than the rest of its block. Such an
@@ -166,7 +183,7 @@ class HostSweeper final : public Sweeper {
   }
 
   void judge_constant(ModeState& state, std::uint32_t first, std::uint32_t count) {
-    if constexpr (has_simd) {
+    if constexpr (is_binary32) {
       const F* results = state.results + (first - batch_first_);
       if (all_same(results, count)) return judge_runs(state, first, count, true);
       while (count >= simd_group) {
@@ -189,9 +206,12 @@ class HostSweeper final : public Sweeper {
     if (std::abs(value) < FPBits<float>::max_normal().value()) {
       // All numbers this far below the subnormals have the same verdicts.
       const double least = value == 0 ? 0 : 0x1p-185;
-      std::fill_n(stand_ins_.begin(), count,
+      StandIns<float>& stand_ins = judge_.stand_ins();
+      stand_ins.number_from(first, count);
+      stand_ins.margin = block_->margin;
+      std::fill_n(stand_ins.high.begin(), count,
                   std::copysign(std::max(std::abs(value), least), value));
-      return judge_widely(state, first, count);
+      return judge_.add({first}, results, state.effective, state.tally);
     }
     // Beside a NaN, an infinity or a value that is far beyond, all ordinary results are as wrong.
     const NarrowCase one = case_at(state, first);
@@ -233,10 +253,11 @@ class HostSweeper final : public Sweeper {
       while (!alone && end < count && result.same_result(FPBits<F>(results[end]))) ++end;
 
       const NarrowCase one = case_at(state, first + i);
-      const Verdict verdict = plain.is_misrounded() || plain.breach != Breach::no
-                                  ? scalar_.verdict({one.input}, one.result, state.effective,
-                                                    reference, stand_in_tolerance)
-                                  : plain;
+      const Verdict verdict =
+          plain.is_misrounded() || plain.breach != Breach::no
+              ? judge_.scalar().verdict({one.input}, one.result, state.effective, reference,
+                                        stand_in_tolerance)
+              : plain;
       state.tally.add(one, verdict, end - i);
       if (block_->kind == Block::Kind::far_overflow && verdict.is_misrounded()) {
         state.tally.unranked += end - i;
@@ -245,57 +266,46 @@ class HostSweeper final : public Sweeper {
   }
 
   void judge_varying(std::uint32_t first, std::uint32_t count) {
-    compute_stand_ins(*block_, first, count, stand_ins_.data());
-    split_.first = first;
-    split_.count = has_simd ? count - count % simd_group : 0;
-    if (split_.count > 0) split_stand_ins(stand_ins_.data(), block_->margin, split_);
+    StandIns<float>& stand_ins = judge_.stand_ins();
+    compute_stand_ins(*block_, first, count, stand_ins.high.data());
+    stand_ins.margin = block_->margin;
+    stand_ins.count = 0;
+    const bool is_split = is_binary32 && count % simd_group == 0;
+    if (is_split) {
+      split_.first = first;
+      split_.count = count;
+      split_stand_ins(stand_ins.high.data(), block_->margin, split_);
+    }
 
     for (ModeState& state : modes_) {
-      std::uint32_t done = 0;
-      if constexpr (has_simd) {
-        if (split_.count > 0 && is_ordinary(state, first)) {
-          const F* results = state.results + (first - batch_first_);
-          if (const auto left = state.simd.judge(split_, results, state.tally)) {
-            for (const std::uint16_t i : *left) judge_stand_in(state, first + i, stand_ins_[i]);
-          } else {
-            judge_widely(state, first, split_.count);
-          }
-          done = split_.count;
-        }
+      const F* results = state.results + (first - batch_first_);
+      std::optional<std::span<const std::uint16_t>> left;
+      if constexpr (is_binary32) {
+        if (is_split && is_ordinary(state, first))
+          left = state.comparer.judge(split_, results, state.tally);
       }
-      for (std::uint32_t i = done; i < count; ++i) judge_stand_in(state, first + i, stand_ins_[i]);
+      if (left && left->empty()) continue;
+      if (stand_ins.count == 0) stand_ins.number_from(first, count);
+      if (!left) {
+        judge_.add({first}, results, state.effective, state.tally);
+        continue;
+      }
+      for (const std::uint16_t i : *left)
+        judge_.add_lane({}, i, results, state.effective, state.tally);
     }
   }
 
-  void judge_widely(ModeState& state, std::uint32_t first, std::uint32_t count) {
-    const float* results = state.results + (first - batch_first_);
-    const WideRules rules{state.mode.rounding, limit_, block_->margin};
-    const std::size_t left =
-        judge_wide({first, count}, stand_ins_.data(), results, rules, state.tally, left_.data());
-    for (const std::uint16_t i : std::span(left_).first(left)) {
-      judge_stand_in(state, first + i,
-                     block_->is_constant() ? block_->value.coefficients[0] : stand_ins_[i]);
-    }
-  }
-
-  void judge_stand_in(ModeState& state, std::uint32_t input, double stand_in) {
-    const Reference<F> reference = reference_of<F>(stand_in);
-    if (!block_->decides(reference)) return judge_exactly(state, input);
-    const NarrowCase one = case_at(state, input);
-    state.tally.add(one, scalar_.verdict({one.input}, one.result, state.effective, reference,
-                                         stand_in_tolerance));
-  }
-
-  StandIns split_{};
-  alignas(64) std::array<double, stand_ins_at_once> stand_ins_{};
-  std::array<std::uint16_t, stand_ins_at_once> left_{};
+  SplitStandIns split_{};
   const Trial& trial_;
   Type argument_;
   const EnclosureTable* table_;
   const Block* block_ = nullptr;
   /// That of `block_`.
   Limit limit_;
-  ScalarJudge<F> scalar_;
+  StandInJudge<F> judge_;
+  SelfCheck self_check_;
+  /// The input of the piece in hand that the self-check takes.
+  std::uint32_t sample_ = 0;
   std::unique_ptr<PieceCaller> caller_;
   std::uint32_t batch_first_ = 0;
   std::vector<ModeState> modes_;

@@ -42,7 +42,10 @@ template <Format F>
 /// The limit for one block's results. Where an ULP is far larger than `max_abs`, no stand-in could
 /// tell whether a result meets it, but the block's gap may.
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr Limit limit_in(const Block& block, Limit limit) {
-  if (limit.max_abs != infinite_error && block.gap <= limit.max_abs &&
+  if (limit.max_abs == infinite_error || block.gap > limit.max_abs) return limit;
+  if (limit.metric == Metric::steps && limit.max_ulp == infinite_error)
+    limit.metric = Metric::exact;
+  if (limit.metric != Metric::steps &&
       (limit.max_ulp == infinite_error || limit.max_ulp < 2 * gap_ulps)) {
     limit.max_ulp = 2 * gap_ulps;
   }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "fpmath/utils/audit/sweep/run_judge.h"
 #include "fpmath/utils/audit/trial.h"
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/verdict/tally.h"
@@ -22,9 +23,6 @@ struct Tile {
 /// The combinations that are mixed among neighbouring calls, so that no lane can get by with the
 /// arguments of another. If it is above 1, neighbouring numbers stand for distant combinations.
 [[nodiscard]] std::uint32_t combinations_mixed(const Subject& subject);
-
-/// Whether `Function::quick` serves the operation.
-[[nodiscard]] bool has_quick_form(const Operation& operation);
 
 /// A tally for each mode. `ranges` has one for each argument.
 [[nodiscard]] std::vector<Tally> sweep_tile(const Trial& trial, std::span<const Range> ranges,

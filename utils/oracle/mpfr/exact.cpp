@@ -36,17 +36,33 @@ Real guiding_value(const Operation& operation, const Input& input, mpfr_prec_t p
 bool exceeds_tolerances(const Operation& operation, const Input& input, Encoding result,
                         double absolute, double relative, Rounding rounding) {
   const Real given = operation.result_type().exact(result);
-  // The value has more bits than the result and either tolerance span, and is rounded to odd.
+  // Positive, 0 or negative as the error at `value` is above, at or below the larger tolerance.
+  const auto excess_at = [&](const Real& value) {
+    const mpfr_prec_t precision = mpfr_get_prec(value.get());
+    Real error(2 * precision);
+    round_to_odd(error, mpfr_sub(error, given, value, MPFR_RNDZ));
+    Real bound(precision + 64);
+    mpfr_set_si_2exp(bound, 1, layout_of(operation.result_type().format()).emin, MPFR_RNDN);
+    if (mpfr_cmpabs(value, bound) > 0) mpfr_abs(bound.get(), value.get(), MPFR_RNDN);
+    mpfr_mul_d(bound, bound, relative, MPFR_RNDN);
+    return std::min(mpfr_cmpabs(error, bound), mpfr_cmpabs(error, Real(53, absolute)));
+  };
+  // The value has more bits than the result and either tolerance span, and is rounded to odd: it
+  // is exact, or the exact one lies strictly between its two neighbours. The value at which a
+  // relative error equals its limit has no end of bits, as 1/3 has not. So where the neighbours
+  // still disagree at a precision that spans every format's range four times, it is that value.
+  constexpr mpfr_prec_t tie_precision = 1 << 17;
   const mpfr_exp_t size = mpfr_regular_p(given.get()) ? mpfr_get_exp(given.get()) : 0;
-  const mpfr_prec_t precision = 1280 + std::abs(size);
-  const Real value = exact_value(operation, input, precision, rounding);
-  Real error(2 * precision);
-  round_to_odd(error, mpfr_sub(error, given, value, MPFR_RNDZ));
-  Real bound(precision + 64);
-  mpfr_set_si_2exp(bound, 1, layout_of(operation.result_type().format()).emin, MPFR_RNDN);
-  if (mpfr_cmpabs(value, bound) > 0) mpfr_abs(bound.get(), value.get(), MPFR_RNDN);
-  mpfr_mul_d(bound, bound, relative, MPFR_RNDN);
-  return mpfr_cmpabs(error, bound) > 0 && mpfr_cmpabs(error, Real(53, absolute)) > 0;
+  for (mpfr_prec_t precision = 1280 + std::abs(size);; precision *= 8) {
+    Real above = exact_value(operation, input, precision, rounding);
+    if (mpfr_min_prec(above) < precision) return excess_at(above) > 0;
+    Real below = above;
+    mpfr_nextbelow(below);
+    mpfr_nextabove(above);
+    const auto [least, most] = std::minmax({excess_at(below), excess_at(above)});
+    if (least >= 0 || most <= 0) return most > 0;
+    if (precision >= tie_precision) return false;
+  }
 }
 
 bool exceeds_exactly(const Operation& operation, const Input& input, Encoding result, double limit,

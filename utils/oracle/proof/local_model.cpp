@@ -81,6 +81,9 @@ std::optional<LocalModel> LocalModel::around(const Operation& operation, const I
 
   LocalPolynomial& polynomial = local.polynomial_;
   polynomial.exponent = exponent;
+  polynomial.centre = static_cast<std::uint64_t>(centre[0]);
+  // The encodings of negative numbers run against their order.
+  polynomial.spacing = std::copysign(power_of_two(-local.reach_), x);
   polynomial.negative = arb_is_negative(model.centre_value().get()) != 0;
   Ball error = times_power_of_two(model.remainder(), -exponent);
   // The sizes of the terms so far, and of those that plain doubles can sum.

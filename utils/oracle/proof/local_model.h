@@ -23,15 +23,6 @@ class LocalModel {
   /// The model holds from this many steps below the centre to as many above, all in one binade.
   [[nodiscard]] std::int64_t reach() const { return std::int64_t{1} << reach_; }
 
-  /// A reference that rounds as the exact value does, unless that is too near a boundary.
-  template <Format F>
-  [[nodiscard]] std::optional<Reference<F>> at(std::int64_t steps) const {
-    const auto exact = polynomial_.reference<F>(
-        polynomial_.at(static_cast<double>(steps) * power_of_two(-reach_)));
-    return polynomial_.decides(exact) ? std::optional(exact) : std::nullopt;
-  }
-
-  /// Its position is the steps from the centre over `reach`.
   [[nodiscard]] const LocalPolynomial& polynomial() const { return polynomial_; }
 
  private:

@@ -31,6 +31,29 @@ struct DoublePair {
   }
 };
 
+/// The number `magnitude` * 2^exponent, seen from a format. Its ULP is 2^exponent or a few times
+/// that, and `magnitude.high` is the sum rounded to nearest.
+template <Format F>
+[[nodiscard]] FPMATH_LANE Reference<F> reference_of(const DoublePair& magnitude, int exponent,
+                                                    bool negative) {
+  constexpr double shifter = 0x1.8p52;
+  Reference<F> exact{.negative = negative, .exponent = exponent};
+  // The half ULPs in one unit, and where the next binade starts.
+  double scale = 2;
+  double next = power_of_two(FormatTraits<F>::precision);
+  while ((magnitude.high - next) + magnitude.low >= 0) {
+    next *= 2;
+    scale /= 2;
+    ++exact.exponent;
+  }
+  const auto whole = static_cast<std::int64_t>(magnitude.high * scale);
+  const double rest = (magnitude.high * scale - static_cast<double>(whole)) + magnitude.low * scale;
+  const double carry = (rest + shifter) - shifter;
+  exact.halves = whole + static_cast<std::int64_t>(carry);
+  exact.offset = (rest - carry) / 2;
+  return exact;
+}
+
 /// The absolute value of a function at position u in [-1, 1], in units of its smallest ULP there.
 struct LocalPolynomial {
   static constexpr int most_terms = 13;
@@ -46,6 +69,18 @@ struct LocalPolynomial {
   bool negative = false;
   /// Bounds the distance from `at` to the exact value.
   double margin = 0;
+  /// The first argument's encoding at position 0, and the signed power of two that each step of the
+  /// encoding adds to the position.
+  std::uint64_t centre = 0;
+  double spacing = 0;
+
+  /// Exact, for an encoding within 2^51 of the centre.
+  [[nodiscard]] FPMATH_LANE double position(std::uint64_t encoding) const {
+    // The low bits of this double count ones, so an integer can be added to them.
+    constexpr double shifter = 0x1.8p52;
+    const auto moved = FPBits<double>::from_bits(FPBits(shifter).bits() + (encoding - centre));
+    return (moved.value() - shifter) * spacing;
+  }
 
   [[nodiscard]] FPMATH_LANE DoublePair at(double u) const {
     DoublePair value{0, 0};
@@ -54,25 +89,10 @@ struct LocalPolynomial {
     return DoublePair::sum(value.high, value.low);
   }
 
-  /// From a result of `at`. It rounds as the exact value does if it `decides`.
+  /// At an encoding within reach. It rounds as the exact value does if it `decides`.
   template <Format F>
-  [[nodiscard]] FPMATH_LANE Reference<F> reference(const DoublePair& value) const {
-    constexpr double shifter = 0x1.8p52;
-    constexpr int precision = FormatTraits<F>::precision;
-    Reference<F> exact{.negative = negative, .exponent = exponent};
-    double scale = 2;
-    double next = power_of_two(precision);
-    while ((value.high - next) + value.low >= 0) {
-      next *= 2;
-      scale /= 2;
-      ++exact.exponent;
-    }
-    const auto whole = static_cast<std::int64_t>(value.high * scale);
-    const double rest = (value.high * scale - static_cast<double>(whole)) + value.low * scale;
-    const double carry = (rest + shifter) - shifter;
-    exact.halves = whole + static_cast<std::int64_t>(carry);
-    exact.offset = (rest - carry) / 2;
-    return exact;
+  [[nodiscard]] FPMATH_LANE Reference<F> reference(std::uint64_t encoding) const {
+    return reference_of<F>(at(position(encoding)), exponent, negative);
   }
 
   template <Format F>

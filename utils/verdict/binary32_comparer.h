@@ -1,5 +1,13 @@
-// Judges ordinary binary32 results with SIMD integer arithmetic, and names the other lanes.
-// docs/oracle.md shows that its verdicts are those of `plain_verdict`.
+// The comparer's special case for sweeps of binary32, in 32-bit integers: twice the lanes, and a
+// third of the instructions. It takes only results in the exact value's own binade, where a step
+// is an ULP. With `base` the encoding of the value rounded toward zero, and `fraction` what that
+// lost, the error is then
+//
+//     (result - base) * 2^24 - fraction,
+//
+// exactly, in units of 2^-24 ULP. The fraction is odd, so the error is on the same side of every
+// multiple of 1/2 as the true one. It passes no result that might break the limit, and decides no
+// breach.
 #pragma once
 
 #include <array>
@@ -9,16 +17,14 @@
 #include <span>
 
 #include "fpmath/utils/oracle/proof/piece.h"
+#include "fpmath/utils/verdict/stand_ins.h"
 #include "fpmath/utils/verdict/tally.h"
 
-namespace fpmath::inline audit {
-
-/// The most inputs that are judged at a time. Their arrays fit in the first-level cache.
-inline constexpr std::size_t stand_ins_at_once = 1024;
+namespace fpmath::inline verdict {
 
 /// The stand-ins of consecutive inputs, ready for any mode.
 /// Their count is a multiple of `simd_group`.
-struct StandIns : Piece {
+struct SplitStandIns : Piece {
   /// The encoding of each stand-in, rounded toward zero.
   alignas(64) std::array<std::int32_t, stand_ins_at_once> base;
   /// What that rounding lost, in units of 2^-24 ULP, rounded to odd. It is negative where the
@@ -36,16 +42,16 @@ struct StandIns : Piece {
 [[nodiscard]] std::int32_t error_cap(Rounding rounding, const Limit& limit);
 
 /// Fills `piece`, whose `first` and `count` are set. `margin` is their block's.
-void split_stand_ins(const double* stand_ins, double margin, StandIns& piece);
+void split_stand_ins(const double* stand_ins, double margin, SplitStandIns& piece);
 
-class SimdJudge {
+class Binary32Comparer {
  public:
-  SimdJudge(Rounding rounding, const Limit& limit);
+  Binary32Comparer(Rounding rounding, const Limit& limit);
 
   /// Adds the ordinary lanes to `tally`, and returns the indices of the others, which include all
   /// that may break the limit. The span lasts until the next call. If many lanes are not ordinary,
   /// it adds none and returns nothing.
-  [[nodiscard]] std::optional<std::span<const std::uint16_t>> judge(const StandIns& piece,
+  [[nodiscard]] std::optional<std::span<const std::uint16_t>> judge(const SplitStandIns& piece,
                                                                     const float* results,
                                                                     NarrowTally& tally);
 
@@ -63,7 +69,12 @@ class SimdJudge {
   State state_;
 };
 
+/// What misrounded results with one correct value add to a fingerprint, beyond what as many copies
+/// of the first would. Nothing unless all are below the largest number in size.
+[[nodiscard]] std::optional<std::array<std::uint32_t, 2>> fingerprint_change(Piece piece,
+                                                                             const float* results);
+
 /// Whether all `count` results are the same result as the first.
 [[nodiscard]] bool all_same(const float* results, std::size_t count);
 
-}  // namespace fpmath::inline audit
+}  // namespace fpmath::inline verdict

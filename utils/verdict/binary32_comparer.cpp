@@ -1,18 +1,19 @@
-#include "fpmath/utils/audit/sweep/simd_judge.h"
+#include "fpmath/utils/verdict/binary32_comparer.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "fpmath/math/fp/simd_targets.h"
 #include "fpmath/utils/oracle/proof/enclose.h"
+#include "fpmath/utils/support/internal_error.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "fpmath/utils/audit/sweep/simd_judge.cpp"
+#define HWY_TARGET_INCLUDE "fpmath/utils/verdict/binary32_comparer.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace fpmath::inline audit::HWY_NAMESPACE {
+namespace fpmath::inline verdict::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<std::int32_t, simd_group>;
@@ -23,7 +24,7 @@ constexpr hn::Rebind<float, Tag> df;
 
 /// Errors are in units of 2^-24 ULP.
 constexpr std::int32_t one_ulp = 1 << 24;
-/// With more lanes than this to leave, the whole piece is better left to `judge_wide`.
+/// With more lanes than this to leave, the whole piece is better left to the general comparer.
 constexpr std::size_t most_left = 32;
 constexpr std::size_t all_left = stand_ins_at_once + 1;
 
@@ -66,8 +67,29 @@ bool same(const float* results, std::size_t count) {
   return hn::AllTrue(d, hn::Eq(changes, all(0)));
 }
 
+std::optional<std::array<std::uint32_t, 2>> change_from_first(Piece piece, const float* results) {
+  const auto first = hn::Set(du, FPBits<float>(results[0]).bits());
+  auto input = hn::Iota(du, piece.first);
+  auto weights = hn::Zero(du);
+  auto moments = hn::Zero(du);
+  Ints most = all(0);
+  for (std::size_t i = 0; i < piece.count; i += hn::Lanes(d)) {
+    const auto change = hn::Sub(hn::BitCast(du, load(results + i)), first);
+    most = hn::Max(most, hn::And(load(results + i), all(0x7fff'ffff)));
+    weights = hn::Add(weights, change);
+    moments = hn::Add(moments, hn::Mul(change, input));
+    input = hn::Add(input, hn::Set(du, hn::Lanes(d)));
+  }
+  if (!hn::AllTrue(d, hn::Lt(most, all(FPBits<float>::max_normal().bits())))) return std::nullopt;
+  return std::array{2 * hn::GetLane(hn::SumOfLanes(du, weights)),
+                    2 * hn::GetLane(hn::SumOfLanes(du, moments))};
+}
+
 /// A double's encoding is that of a float with 3 more bits of exponent and 29 more of fraction.
-void split(const double* stand_ins, double margin, StandIns& piece) {
+/// So after a change of bias, its upper bits are the float that lies toward zero, and its low 29
+/// bits are the fraction of an ULP. Rounding boundaries are the multiples of 2^28 in those: a
+/// stand-in is undecided if it is within `near` of one.
+void split(const double* stand_ins, double margin, SplitStandIns& piece) {
   const auto near = static_cast<std::int32_t>(std::ceil(margin * 0x1p29));
   const auto* words = reinterpret_cast<const float*>(stand_ins);
   const std::size_t count = piece.count;
@@ -120,7 +142,7 @@ HWY_INLINE Ints error_of(Ints steps, Ints fraction) { return hn::Abs(excess_of(s
 
 /// If `largest` beats the tally's worst, finds the first lane whose `error_at` it is.
 template <typename ErrorAt>
-HWY_INLINE void record_worst(const StandIns& piece, const float* results, std::int32_t largest,
+HWY_INLINE void record_worst(const SplitStandIns& piece, const float* results, std::int32_t largest,
                              const ErrorAt& error_at, NarrowTally& tally) {
   const double error = static_cast<double>(largest) / one_ulp;
   if (error <= tally.worst.error) return;
@@ -153,8 +175,8 @@ struct ErrorSums {
 /// Looks at the lanes whose absolute or relative error may be the piece's largest, unless none can
 /// beat the tally's.
 template <typename ErrorAt>
-HWY_INLINE void record_measures(const StandIns& piece, const float* results, std::int32_t largest,
-                                const ErrorAt& error_at, NarrowTally& tally) {
+HWY_INLINE void record_measures(const SplitStandIns& piece, const float* results,
+                                std::int32_t largest, const ErrorAt& error_at, NarrowTally& tally) {
   constexpr auto ranked = static_cast<std::int32_t>(gap_ulps * one_ulp) + 1;
   if (largest < ranked) return;
   const auto least = FPBits<float>::from_bits(piece.least);
@@ -190,7 +212,7 @@ HWY_INLINE void record_measures(const StandIns& piece, const float* results, std
 /// The common case, in a third of the instructions. Returns false, having tallied nothing, unless
 /// every result is correct and within the cap.
 template <Rounding Mode>
-bool judge_correct(const StandIns& piece, const float* results, std::int32_t cap,
+bool judge_correct(const SplitStandIns& piece, const float* results, std::int32_t cap,
                    NarrowTally& tally) {
   const auto error_at = [&](std::size_t i) HWY_ATTR {
     return error_of(hn::Sub(load(results + i), hn::Load(d, &piece.base[i])),
@@ -241,7 +263,7 @@ void add_to_histogram(const std::int32_t* errors, std::size_t count, std::size_t
 }
 
 /// Whether the first or the last result is so far off that most probably are.
-bool looks_rough(const StandIns& piece, const float* results, std::int32_t cap) {
+bool looks_rough(const SplitStandIns& piece, const float* results, std::int32_t cap) {
   return std::ranges::any_of(std::array{0U, piece.count - 1}, [&](std::uint32_t i) {
     const std::uint32_t steps = FPBits<float>(results[i]).bits() - piece.base[i];
     const std::uint32_t most = std::max(cap, 0) / one_ulp + 2;
@@ -250,8 +272,8 @@ bool looks_rough(const StandIns& piece, const float* results, std::int32_t cap) 
 }
 
 template <Rounding Mode>
-std::size_t judge_any(const StandIns& piece, const float* results, SimdJudge::State& state,
-                      NarrowTally& tally) {
+std::size_t judge_any(const SplitStandIns& piece, const float* results,
+                      Binary32Comparer::State& state, NarrowTally& tally) {
   if (state.expect_correct && piece.regular &&
       judge_correct<Mode>(piece, results, state.cap, tally)) {
     return 0;
@@ -321,33 +343,28 @@ std::size_t judge_any(const StandIns& piece, const float* results, SimdJudge::St
   return left;
 }
 
-std::size_t judge_piece(const StandIns& piece, const float* results, SimdJudge::State& state,
-                        NarrowTally& tally) {
+std::size_t judge_piece(const SplitStandIns& piece, const float* results,
+                        Binary32Comparer::State& state, NarrowTally& tally) {
   constexpr std::array by_rounding{judge_any<Rounding::nearest>, judge_any<Rounding::up>,
                                    judge_any<Rounding::down>, judge_any<Rounding::zero>};
   return by_rounding[static_cast<std::size_t>(state.rounding)](piece, results, state, tally);
 }
 
-}  // namespace fpmath::inline audit::HWY_NAMESPACE
+}  // namespace fpmath::inline verdict::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace fpmath::inline audit {
+namespace fpmath::inline verdict {
 
 std::int32_t error_cap(Rounding rounding, const Limit& limit) {
-  // The correct result is less than one step from the exact value, or half a step to nearest.
-  const double slack = rounding == Rounding::nearest ? 0.5 : 0;
-  double most = limit.metric == Metric::steps ? std::floor(limit.max_ulp) + slack : limit.max_ulp;
-  // A normal number is at least 2^23 ULPs.
-  if (limit.has_tolerance()) {
-    most = std::max(limit.max_ulp != infinite_error ? most : 0,
-                    limit.relative() * 0x1p23 - 2 * stand_in_tolerance);
-  }
-  most = std::min(most, max_sharp_error);
-  if (std::floor(2 * most) != 2 * most) most -= 2 * stand_in_tolerance;
-  return static_cast<std::int32_t>(std::floor(most * 0x1p24));
+  // Cutting the fraction to 24 bits adds to the tolerance. A normal number has at least 2^23 ULPs,
+  // and an ULP may be of any size.
+  const double met =
+      Thresholds::for_lanes(limit, rounding, 2 * stand_in_tolerance).met.at(0, 0x1p23);
+  return static_cast<std::int32_t>(std::min(met, max_sharp_error) * 0x1p24);
 }
 
+HWY_EXPORT(change_from_first);
 HWY_EXPORT(same);
 HWY_EXPORT(split);
 HWY_EXPORT(judge_piece);
@@ -356,20 +373,26 @@ bool all_same(const float* results, std::size_t count) {
   return HWY_DYNAMIC_DISPATCH(same)(results, count);
 }
 
-void split_stand_ins(const double* stand_ins, double margin, StandIns& piece) {
+std::optional<std::array<std::uint32_t, 2>> fingerprint_change(Piece piece, const float* results) {
+  FPMATH_ASSERT(piece.count % simd_group == 0);
+  return HWY_DYNAMIC_DISPATCH(change_from_first)(piece, results);
+}
+
+void split_stand_ins(const double* stand_ins, double margin, SplitStandIns& piece) {
+  FPMATH_ASSERT(piece.count % simd_group == 0 && piece.count <= stand_ins_at_once);
   HWY_DYNAMIC_DISPATCH(split)(stand_ins, margin, piece);
 }
 
-SimdJudge::SimdJudge(Rounding rounding, const Limit& limit)
+Binary32Comparer::Binary32Comparer(Rounding rounding, const Limit& limit)
     : state_{rounding, error_cap(rounding, limit), limit.correctly_rounded} {}
 
-std::optional<std::span<const std::uint16_t>> SimdJudge::judge(const StandIns& piece,
-                                                               const float* results,
-                                                               NarrowTally& tally) {
+std::optional<std::span<const std::uint16_t>> Binary32Comparer::judge(const SplitStandIns& piece,
+                                                                      const float* results,
+                                                                      NarrowTally& tally) {
   const std::size_t left = HWY_DYNAMIC_DISPATCH(judge_piece)(piece, results, state_, tally);
   if (left > state_.left.size()) return std::nullopt;
   return std::span(state_.left).first(left);
 }
 
-}  // namespace fpmath::inline audit
+}  // namespace fpmath::inline verdict
 #endif

@@ -1,0 +1,216 @@
+// The fast path against plain MPFR: every driver, format, mode and kind of limit, on every
+// instruction set that this machine has.
+#include <fmt/format.h>
+#include <hwy/targets.h>
+
+#include <cmath>
+#include <map>
+
+#include "fpmath/tests/utils/audit/subjects.h"
+#include "fpmath/utils/audit/search/box.h"
+#include "fpmath/utils/verdict/judge.h"
+
+namespace fpmath {
+namespace {
+
+/// Whether the result is beside a power of two, a subnormal number, or at the end of the range.
+bool is_at_an_edge(Type type, Encoding result) {
+  if (type.is_integer()) return true;
+  const FormatLayout format = layout_of(type.format());
+  const Encoding magnitude = result & (format.sign_mask() - 1);
+  return magnitude <= format.min_normal() || (magnitude + 3) % format.min_normal() <= 6;
+}
+
+/// Gives correct results, but for half of those at an edge, which are a step or a few off. In one
+/// run of 64 inputs out of eight, results anywhere are wrong in every way.
+class EdgySubject {
+ public:
+  explicit EdgySubject(const Operation& operation)
+      : operation_(operation), mpfr_(judge_for(operation)) {}
+
+  void operator()(const Batch& batch) {
+    const Rounding rounding = current_mode().rounding;
+    const ScopedMode plain(Mode{});
+    for (std::size_t i = 0; i < batch.count; ++i) {
+      const Input input = input_at(operation_.signature, batch, i);
+      const auto [entry, is_new] = known_.try_emplace(input);
+      for (std::size_t k = 0; is_new && k < all_roundings.size(); ++k)
+        entry->second.at(k) = result_for(input, all_roundings.at(k));
+      operation_.result_type().store(entry->second.at(static_cast<std::size_t>(rounding)),
+                                     batch.results.at(operation_.result_index()), i);
+    }
+  }
+
+ private:
+  Encoding result_for(const Input& input, Rounding rounding) {
+    const Type type = operation_.result_type();
+    const Encoding correct = mpfr_->correct(input, rounding);
+    const auto seed = static_cast<std::uint64_t>(input[0] ^ input[1] << 7);
+    const std::uint64_t noise = Random(seed).next();
+    const Encoding sign = Encoding{1} << (type.width() - 1);
+    const Encoding binade = type.is_integer() ? 8 : layout_of(type.format()).min_normal();
+    const std::array<Encoding, 12> wrong{
+        correct + 1,      correct - 1,          correct - 5,    correct + 2,
+        correct + binade, correct - 2 * binade, correct ^ sign, correct - (noise >> 57),
+        correct & sign,   sign - binade,        noise >> 8,     correct + (noise >> 50)};
+    const bool is_wild = Random(seed / 64).next() % 8 == 0;
+    if (noise % 2 == 0 || !(is_wild || is_at_an_edge(type, correct))) return correct;
+    return wrong.at(noise / 2 % (is_wild ? wrong.size() : 4)) & (2 * sign - 1);
+  }
+
+  const Operation& operation_;
+  std::shared_ptr<Judge> mpfr_;
+  std::map<Input, std::array<Encoding, all_roundings.size()>> known_;
+};
+
+struct Place {
+  const char* function;
+  /// The first argument takes `count` values around this.
+  double centre;
+  /// The range of the second, if there is one.
+  const char* second = nullptr;
+  int count = 700;
+};
+
+void PrintTo(const Place& place, std::ostream* out) {  // NOLINT(readability-identifier-naming)
+  *out << place.function << " around " << place.centre;
+}
+
+std::vector<Limit> every_kind_of_limit(const Operation& operation, const Input& centre) {
+  const Type result = operation.result_type();
+  const double epsilon =
+      result.is_integer() ? 1 : std::ldexp(1, 1 - layout_of(result.format()).precision);
+  const double size =
+      std::abs(result.approximate(judge_for(operation)->correct(centre, Rounding::up)));
+  const double absolute = std::isfinite(size) ? size * epsilon * 1.25 : 1;
+  Limit restricted{.max_ulp = 0.75, .restricted = true};
+  restricted.pieces[0] = {.max_ulp = 0.75,
+                          .low = operation.argument_type().approximate(centre[0]),
+                          .high = infinite_error};
+  restricted.pieces[1] = {.max_ulp = 2, .low = -infinite_error, .high = infinite_error};
+  return {{},
+          {.correctly_rounded = true},
+          {.max_ulp = 0.5},
+          {.max_ulp = 2.5},
+          {.max_ulp = 1.3},
+          {.max_ulp = 100},
+          {.max_ulp = 0, .metric = Metric::steps},
+          {.max_ulp = 4, .metric = Metric::steps},
+          {.max_ulp = 1, .metric = Metric::opencl},
+          {.metric = Metric::opencl},
+          {.max_abs = absolute},
+          {.max_ulp = 0.6, .max_rel = epsilon},
+          {.max_ulp = 1, .metric = Metric::steps, .max_abs = 2 * absolute},
+          restricted};
+}
+
+/// `drive` gives a tally for each mode.
+template <typename Driver>
+void expect_agreement(const Place& place, const Driver& drive) {
+  const Operation operation = find_operation(place.function);
+  const CpuSubject subject(operation, {"test"}, EdgySubject(operation));
+  const NumberLine line(operation.argument_type());
+  const Ordinal centre = line.round(place.centre);
+  const Stretch around{centre - place.count / 2, centre + place.count / 2};
+  std::vector<Range> ranges{{"x", {overlap(around, line.all()).value_or(around)}}};
+  Input middle{line.encoding(centre)};
+  if (place.second != nullptr) {
+    ranges.push_back(parse_range(operation, place.second, 1));
+    middle[1] = NumberLine(operation.argument_type(1)).encoding(ranges[1].stretches[0].first);
+  }
+  std::vector<Mode> modes = every_mode();
+  std::erase_if(modes, [](Mode mode) {
+    return mode.rounding != Rounding::down && mode.denormals != Denormals::ieee &&
+           (mode.rounding != Rounding::nearest || mode.denormals != Denormals::ftz_daz);
+  });
+
+  int number = 0;
+  for (const Limit& limit : every_kind_of_limit(operation, middle)) {
+    const Trial trial{subject, modes, limit};
+    const std::vector<Tally> plain = drive(trial, ranges, Oracle::mpfr);
+    ASSERT_GT(plain.at(0).misrounded(), 0U);
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      const std::vector<Tally> fast = drive(trial, ranges, Oracle::certified);
+      hwy::SetSupportedTargetsForTest(0);
+      if (number == 0) {
+        EXPECT_LT(fast.at(0).exact_calls, plain.at(0).exact_calls) << "no fast path";
+      }
+      for (std::size_t i = 0; i < modes.size(); ++i) {
+        expect_same_verdicts(fast.at(i), plain.at(i),
+                             fmt::format("limit {}, {}, {}, on {}", number, name(modes[i].rounding),
+                                         name(modes[i].denormals), hwy::TargetName(target)));
+      }
+      if (testing::Test::HasFailure()) return;
+    }
+    ++number;
+  }
+}
+
+class Sweeps : public testing::TestWithParam<Place> {};
+class Searches : public testing::TestWithParam<Place> {};
+
+TEST_P(Sweeps, AgreeWithMpfr) {
+  expect_agreement(GetParam(),
+                   [](const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
+                     const Audit audit = run_audit(trial, {.ranges = ranges, .oracle = oracle}, {});
+                     std::vector<Tally> tallies;
+                     for (const Row& row : audit.rows) tallies.push_back(row.tally);
+                     tallies.at(0).exact_calls = audit.exact_calls;
+                     return tallies;
+                   });
+}
+
+TEST_P(Searches, AgreeWithMpfr) {
+  expect_agreement(GetParam(),
+                   [](const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
+                     Box box{};
+                     for (std::size_t k = 0; k < ranges.size(); ++k)
+                       box.sides.at(k) = ranges[k].stretches[0];
+                     box.seed = 8;
+                     box.clusters = 3;
+                     box.cluster_size = 301;
+                     return sample_box(trial, box, {.oracle = oracle});
+                   });
+}
+
+constexpr double log_2 = 0.6931471805599453;
+
+INSTANTIATE_TEST_SUITE_P(
+    ByBlocks, Sweeps,
+    testing::Values(Place{"expf", log_2, nullptr, 2200}, Place{"expf", -0x1p-26},
+                    Place{"expf", -87.3365447}, Place{"expf", -103.972}, Place{"expf", 88.7228391},
+                    Place{"sinf", -0x1p-126}, Place{"sinf", 0}, Place{"tanf", -1e9},
+                    Place{"cbrtf", -8}, Place{"tanhf", 9.01}, Place{"expf16", -10, nullptr, 2000},
+                    Place{"logbf16", 1}, Place{"binary32->e5m2:cbrt(x)", 76.765625},
+                    Place{"binary32->e4m3:x*x", 21.54}, Place{"binary16->bfloat16:1/x", 0.25},
+                    Place{"e5m2:x*3", 0, nullptr, 254}));
+
+INSTANTIATE_TEST_SUITE_P(ByQuickForms, Sweeps,
+                         testing::Values(Place{"rintf", -0x1p23}, Place{"lrintf", 0x1p22},
+                                         Place{"fabsf", 0},
+                                         Place{"powf16", 255, "1.998:2.002", 200},
+                                         Place{"powbf16", 1e-19, "2:2.1", 200},
+                                         Place{"atan2f16", -0x1p-14, "4:4.01", 200},
+                                         Place{"fdimbf16", 1, "1e-30:1.02e-30", 200},
+                                         Place{"fminf16", 0, "-0x1p-24:0x1p-24", 200}));
+
+INSTANTIATE_TEST_SUITE_P(ByLocalModels, Sweeps,
+                         testing::Values(Place{"exp", log_2, nullptr, 1200},
+                                         Place{"exp", 0x1.8p-56}, Place{"exp", -0x1.8p-54},
+                                         Place{"exp", -708.3964185322641}, Place{"exp", -744.44},
+                                         Place{"exp", 709.782712893384, nullptr, 1400},
+                                         Place{"log", 0.36787944117144233},
+                                         Place{"powf", 1.3348399, "2.4:2.4000003"},
+                                         Place{"atan2", -1.5e-308, "0.7:0.7000000000000001"}));
+
+INSTANTIATE_TEST_SUITE_P(
+    ByClusters, Searches,
+    testing::Values(Place{"exp", log_2}, Place{"exp", 0x1.8p-56, nullptr, 1 << 30},
+                    Place{"exp", -0x1.8p-54, nullptr, 1 << 30}, Place{"exp", -708.3964185322641},
+                    Place{"exp", -744.44, nullptr, 1 << 30}, Place{"log", 0.36787944117144233},
+                    Place{"sin", -0.5235987755982989}, Place{"powf", 1.3348399, "2.4:2.4000003"},
+                    Place{"hypotf", 1e-39, "3e-39:4e-39", 1 << 16}));
+
+}  // namespace
+}  // namespace fpmath

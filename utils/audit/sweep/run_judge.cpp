@@ -1,0 +1,232 @@
+#include "fpmath/utils/audit/sweep/run_judge.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "fpmath/utils/oracle/functions/quick_pairs.h"
+#include "fpmath/utils/oracle/proof/local_model.h"
+#include "fpmath/utils/verdict/integer_match.h"
+#include "fpmath/utils/verdict/stand_in_judge.h"
+
+namespace fpmath::inline audit {
+namespace {
+
+/// The first `count` calls of the run, which it then loses.
+Run take_from(Run& run, std::uint32_t count) {
+  const Run front{run.first, count, run.place, run.ahead};
+  run = {run.at(count), run.count - count, run.place + count, run.ahead - count};
+  return front;
+}
+
+class ByMpfr : public RunJudge {
+ public:
+  explicit ByMpfr(const Trial& trial)
+      : operation_(trial.operation()), mpfr_(judge_for(operation_, trial.limit)) {
+    for (const Mode mode : trial.modes) modes_.push_back(trial.effective(mode));
+  }
+
+  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    for (std::uint32_t i = 0; i < run.count; ++i) {
+      for (std::size_t mode = 0; mode < modes_.size(); ++mode)
+        add_one({run.at(i), calls.result(mode, run.place + i)}, mode, tallies);
+    }
+  }
+
+ protected:
+  void add_one(const Case& one, std::size_t mode, std::span<Tally> tallies) {
+    tallies[mode].add_with_example(one, mpfr_->verdict(one.input, one.result, modes_[mode]));
+    tallies.front().exact_calls += mpfr_->take_exact_calls();
+  }
+
+  const Operation& operation_;
+  /// The effective ones.
+  std::vector<Mode> modes_;
+
+ private:
+  std::unique_ptr<Judge> mpfr_;
+};
+
+/// Computes `Function::quick` for runs of at most `stand_ins_at_once` calls.
+class QuickValues {
+ public:
+  explicit QuickValues(const Operation& operation)
+      : function_(*operation.function), argument_(operation.argument_type()) {}
+
+  /// `values` holds those for the mode before, which mostly serve this one too.
+  void compute(const Run& run, std::size_t mode, Rounding rounding, double* values) {
+    if (mode > 0 && !function_.reads_rounding) return;
+    if (run.first[0] != first_ || run.count != x_.size()) decode_first_arguments(run);
+    const FormatLayout layout = layout_of(argument_.format());
+    const QuickCall call{0, argument_.approximate(run.first[1]), rounding, layout.precision,
+                         layout.emin};
+    quick::for_each_first(function_.quick, call, x_, values);
+  }
+
+ private:
+  void decode_first_arguments(const Run& run) {
+    first_ = run.first[0];
+    x_.resize(run.count);
+    const auto count = static_cast<int>(run.count);
+    const double start = argument_.approximate(first_);
+    if (count > 1 && std::isfinite(argument_.approximate(first_ + (count - 1)))) {
+      const double spacing = argument_.approximate(first_ + 1) - start;
+      for (int i = 0; i < count; ++i) x_[i] = start + i * spacing;
+    } else {
+      for (int i = 0; i < count; ++i) x_[i] = argument_.approximate(first_ + i);
+    }
+  }
+
+  const Function& function_;
+  Type argument_;
+  /// The values of the first arguments, and the first one's encoding.
+  std::vector<double> x_;
+  Encoding first_ = 0;
+};
+
+/// For an integer result. One that is right only needs counting.
+class ByQuickIntegers final : public ByMpfr {
+ public:
+  explicit ByQuickIntegers(const Trial& trial) : ByMpfr(trial), quick_(operation_) {}
+
+  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    for (Run rest = run; rest.count > 0;) {
+      const Run some = take_from(rest, std::min<std::uint32_t>(rest.count, stand_ins_at_once));
+      for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
+        quick_.compute(some, mode, modes_[mode].rounding, values_.data());
+        add_in_mode(some, calls.results(mode), mode, tallies);
+      }
+    }
+  }
+
+ private:
+  void add_in_mode(const Run& run, const void* results, std::size_t mode,
+                   std::span<Tally> tallies) {
+    const Type type = operation_.result_type();
+    const Match match = operation_.function->match;
+    std::uint32_t right = 0;
+    std::uint32_t first_right = 0;
+    for (std::uint32_t i = 0; i < run.count; ++i) {
+      const Encoding result = type.load(results, run.place + i);
+      if (values_[i] == no_stand_in || !matches(match, type, result, ExactInteger(values_[i]))) {
+        add_one({run.at(i), result}, mode, tallies);
+      } else if (right++ == 0) {
+        first_right = i;
+      }
+    }
+    if (right > 0)
+      tallies[mode].add({run.at(first_right), type.load(results, run.place + first_right)}, {},
+                        right);
+  }
+
+  QuickValues quick_;
+  std::array<double, stand_ins_at_once> values_{};
+};
+
+/// Makes local models on the way along a row.
+class ModelFinder {
+ public:
+  /// A model costs as much as some tens of MPFR's values, so a shorter row gets none.
+  static constexpr std::uint32_t least_row = 256;
+
+  explicit ModelFinder(const Operation& operation) : operation_(operation) {}
+
+  /// How many of the run's first inputs `polynomial()` is then good for. It may be 0.
+  [[nodiscard]] std::uint32_t cover(const Run& run) {
+    if (covered(run) > 0 || run.ahead < least_row) return covered(run);
+    // A model reaches a power of two to each side, so its centre must be no further ahead.
+    std::uint32_t reach = std::bit_floor(std::min(2 * reach_, run.ahead / 2));
+    for (;; reach = static_cast<std::uint32_t>(model_->reach())) {
+      centre_ = run.at(reach);
+      model_ = LocalModel::around(operation_, centre_, std::countr_zero(reach));
+      if (!model_ || model_->reach() == reach) break;
+    }
+    reach_ = model_ ? reach : std::max(reach / 16, least_row / 4);
+    return covered(run);
+  }
+  [[nodiscard]] const LocalPolynomial& polynomial() const { return model_->polynomial(); }
+
+ private:
+  [[nodiscard]] std::uint32_t covered(const Run& run) const {
+    if (!model_ || !std::equal(centre_.begin() + 1, centre_.end(), run.first.begin() + 1)) return 0;
+    const auto reach = static_cast<Encoding>(model_->reach());
+    const Encoding to_end = centre_[0] + reach - run.first[0];
+    return to_end > 2 * reach ? 0 : std::min(static_cast<std::uint32_t>(to_end) + 1, run.count);
+  }
+
+  const Operation& operation_;
+  std::optional<LocalModel> model_;
+  Input centre_{};
+  /// What worked last. The next model is tried with twice as much.
+  std::uint32_t reach_ = 1 << 20;
+};
+
+/// Judges by the quick form or by local models. A smooth function's quick form answers only for 16
+/// bits. F is the result's format.
+template <Format F>
+class ByStandIns final : public ByMpfr {
+ public:
+  explicit ByStandIns(const Trial& trial)
+      : ByMpfr(trial),
+        judge_(operation_, trial.limit, modes_.size() > 1 ? Memory::batch : Memory::one_input),
+        is_quick_(has_quick_form(operation_) && !StandIns<Lane>::are_pairs &&
+                  (!operation_.function->series || operation_.argument_type().width() <= 16)),
+        quick_(operation_),
+        models_(operation_) {}
+
+  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    for (Run rest = run; rest.count > 0;) {
+      const std::uint32_t covered = is_quick_ ? rest.count : models_.cover(rest);
+      const Run some = take_from(
+          rest, std::min<std::uint32_t>(covered > 0 ? covered : rest.count, stand_ins_at_once));
+      if (covered > 0) {
+        add_covered(some, calls, tallies);
+      } else {
+        ByMpfr::add(some, calls, tallies);
+      }
+    }
+    tallies.front().exact_calls += judge_.take_exact_calls();
+  }
+
+ private:
+  using Lane = LaneOf<F>;
+  using Memory = typename StandInJudge<F>::Memory;
+
+  void add_covered(const Run& run, const Calls& calls, std::span<Tally> tallies) {
+    StandIns<Lane>& stand_ins = judge_.stand_ins();
+    stand_ins.number_from(static_cast<typename StandIns<Lane>::Bits>(run.first[0]), run.count);
+    stand_ins.tells_overflows = !is_quick_;
+    if (!is_quick_) stand_ins.evaluate(models_.polynomial());
+    for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
+      if (is_quick_) quick_.compute(run, mode, modes_[mode].rounding, stand_ins.high.data());
+      judge_.add(run.first, static_cast<const F*>(calls.results(mode)) + run.place, modes_[mode],
+                 tallies[mode]);
+    }
+  }
+
+  StandInJudge<F> judge_;
+  bool is_quick_;
+  QuickValues quick_;
+  ModelFinder models_;
+};
+
+}  // namespace
+
+bool has_quick_form(const Operation& operation) {
+  return operation.function->quick != nullptr && operation.argument_type().width() <= 32;
+}
+
+std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only) {
+  const Operation& operation = trial.operation();
+  const Type result = operation.result_type();
+  if (!mpfr_only && result.is_integer() && has_quick_form(operation))
+    return std::make_unique<ByQuickIntegers>(trial);
+  if (mpfr_only || result.is_integer() || result.width() > 64)
+    return std::make_unique<ByMpfr>(trial);
+  return visit_format_of_width<8, 64>(result.format(),
+                                      [&]<Format F>(F) -> std::unique_ptr<RunJudge> {
+                                        return std::make_unique<ByStandIns<F>>(trial);
+                                      });
+}
+
+}  // namespace fpmath::inline audit
