@@ -25,6 +25,7 @@ fpmath_add_library(oracle
   mpfr/complex_parts.cpp
   mpfr/exact.cpp
   mpfr/exact_values.cpp
+  proof/block_finder.cpp
   proof/certify.cpp
   proof/certify_expression.cpp
   proof/certify_oscillator.cpp

@@ -20,12 +20,12 @@ add_custom_command(OUTPUT headers.stamp BYPRODUCTS "${FPMATH_INCLUDE_DIR}/fpmath
   DEPENDS fpmath_write_headers VERBATIM)
 add_custom_target(fpmath_testing_headers DEPENDS headers.stamp)
 
-fpmath_add_library(testing call_judge.cpp checks.cpp file_match.cpp mpfr_match.cpp)
+fpmath_add_library(testing call_judge.cpp checks.cpp file_match.cpp known_results.cpp mpfr_match.cpp)
 target_link_libraries(fpmath_testing PUBLIC fpmath::math GTest::gtest
   PRIVATE fpmath::inputs fpmath::subject fpmath::verdict)
 add_dependencies(fpmath_testing fpmath_testing_headers)
 # A test's calls must happen at run time, in the mode that it sets.
-target_compile_options(fpmath_testing PRIVATE -O1
+target_compile_options(fpmath_testing PRIVATE -O2
   INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-frounding-math;-fno-builtin>")
 
 # The compatibility folder: LLVM libc's header names, each of which includes llvm_libc.h.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <list>
+#include <memory>
 #include <utility>
 
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/testing/call_judge.h"
+#include "fpmath/utils/testing/known_results.h"
 #include "fpmath/utils/testing/oracle_scope.h"
 
 namespace fpmath::testing {
@@ -38,11 +40,20 @@ const NamedLibrary* NamedLibrary::current() { return named_library; }
 
 detail::Result detail::match_numbers(mpfr::Operation operation, const Numbers& arguments,
                                      const Numbers& results, double tolerance, Rounding rounding) {
+  thread_local const auto known = std::make_unique<KnownResults>();
+  const auto is_known = [&] {
+    // The sign is read from the bits: comparing a NaN would raise a flag.
+    const FPBits<double> bits(tolerance);
+    return !bits.is_negative() && !bits.is_nan() &&
+           known->is_correct(operation, arguments, results, rounding);
+  };
+  if (is_known()) return ::testing::AssertionSuccess();
   const Mode mode{rounding, current_mode().denormals};
   const OracleScope scope;
   try {
-    const std::string fault =
-        recent_judge(operation, arguments, results, tolerance).fault(arguments, results, mode);
+    CallJudge& judge = recent_judge(operation, arguments, results, tolerance);
+    known->follow(operation, judge.operation(), arguments, rounding);
+    const std::string fault = is_known() ? "" : judge.fault(arguments, results, mode);
     return fault.empty() ? ::testing::AssertionSuccess() : ::testing::AssertionFailure() << fault;
   } catch (const Error& error) {
     return ::testing::AssertionFailure() << error.what();

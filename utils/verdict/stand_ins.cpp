@@ -1,8 +1,10 @@
 #include "fpmath/utils/verdict/stand_ins.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "fpmath/math/fp/simd_targets.h"
+#include "fpmath/utils/oracle/proof/enclose.h"
 #include "fpmath/utils/support/internal_error.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -121,6 +123,21 @@ void StandIns<Lane>::evaluate(const LocalPolynomial& polynomial) {
   } else {
     HWY_DYNAMIC_DISPATCH(evaluate32)(polynomial, *this);
   }
+}
+
+template <typename Lane>
+void StandIns<Lane>::evaluate(const Block& block)
+  requires(!are_pairs)
+{
+  FPMATH_ASSERT(block.kind != Block::Kind::mpfr && block.kind != Block::Kind::undecided &&
+                inputs[0] >= block.first && inputs[count - 1] <= block.last());
+  if (block.is_constant()) {
+    std::fill_n(high.begin(), count, block.value.coefficients[0]);
+  } else {
+    compute_stand_ins(block, inputs[0], count, high.data());
+  }
+  margin = block.margin;
+  tells_overflows = block.kind != Block::Kind::far_overflow;
 }
 
 template struct StandIns<float>;

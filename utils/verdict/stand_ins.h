@@ -46,6 +46,9 @@ struct StandIns {
   void number_from(Bits first, std::uint32_t how_many);
   /// Sets the rest, from `inputs`, which are within the polynomial's reach.
   void evaluate(const LocalPolynomial& polynomial);
+  /// Sets the rest, for consecutive `inputs` in a block that has stand-ins.
+  void evaluate(const Block& block)
+    requires(!are_pairs);
 
   /// Number `i`, if it is sure to round as the exact value does.
   template <Format F>

@@ -41,6 +41,28 @@ int with_errno(int error_number, int value) {
   return value;
 }
 
+TEST_F(Matchers, JudgeConsecutiveInputsAsTheyDoSingleOnes) {
+  // The runs cross overflow, underflow, a power of two, and the start of the NaNs.
+  for (const float start : {88.72F, -103.96F, 0.6931F, -0x1p-40F, 0x1.ffffp127F}) {
+    const std::uint32_t first = fpmath::FPBits(start).bits();
+    for (std::uint32_t bits = first; bits < first + 2500; ++bits) {
+      const float x = fpmath::FPBits<float>::from_bits(bits).value();
+      for (const RoundingMode mode : {Nearest, Upward, Downward, TowardZero}) {
+        const auto correct = mpfr::correct<float>(Exp, x, mode);
+        const float wrong =
+            std::isnan(correct) ? inf : std::nextafter(correct, correct > 0 ? 0 : inf);
+        ASSERT_TRUE(TEST_MPFR_MATCH(Exp, x, correct, 0.5, mode)) << x;
+        ASSERT_FALSE(bits % 16 == 0 && TEST_MPFR_MATCH(Exp, x, wrong, 0.5, mode)) << x;
+      }
+    }
+    // What is known of one function says nothing of another, or of a tolerance that is refused.
+    const float x = fpmath::FPBits<float>::from_bits(first + 2499).value();
+    const auto correct = mpfr::correct<float>(Exp, x);
+    EXPECT_FALSE(TEST_MPFR_MATCH(Exp, x, correct, -1));
+    EXPECT_EQ(TEST_MPFR_MATCH(Atan, x, correct, 0.5), std::isnan(x));
+  }
+}
+
 TEST_F(Matchers, DoNotShareMpfrsExponentRangeWithTheSubject) {
   const mpfr_exp_t least = mpfr_get_emin();
   mpfr_set_emin(-148);

@@ -22,7 +22,7 @@ bool is_at_an_edge(Type type, Encoding result) {
 }
 
 /// Gives correct results, but for half of those at an edge, which are a step or a few off. In one
-/// run of 64 inputs out of eight, results anywhere are wrong in every way.
+/// run of 32 inputs out of eight, results anywhere are wrong in every way.
 class EdgySubject {
  public:
   explicit EdgySubject(const Operation& operation)
@@ -53,7 +53,7 @@ class EdgySubject {
         correct + 1,      correct - 1,          correct - 5,    correct + 2,
         correct + binade, correct - 2 * binade, correct ^ sign, correct - (noise >> 57),
         correct & sign,   sign - binade,        noise >> 8,     correct + (noise >> 50)};
-    const bool is_wild = Random(seed / 64).next() % 8 == 0;
+    const bool is_wild = seed / 32 % 8 == 3;
     if (noise % 2 == 0 || !(is_wild || is_at_an_edge(type, correct))) return correct;
     return wrong.at(noise / 2 % (is_wild ? wrong.size() : 4)) & (2 * sign - 1);
   }
@@ -185,6 +185,16 @@ INSTANTIATE_TEST_SUITE_P(
                     Place{"logbf16", 1}, Place{"binary32->e5m2:cbrt(x)", 76.765625},
                     Place{"binary32->e4m3:x*x", 21.54}, Place{"binary16->bfloat16:1/x", 0.25},
                     Place{"e5m2:x*3", 0, nullptr, 254}));
+
+INSTANTIATE_TEST_SUITE_P(
+    ByBlocksWithFixedArguments, Sweeps,
+    testing::Values(Place{"powf", 0x1p-126, "2.4:2.4000003"}, Place{"powf", 0, "-0.3:-0.29999997"},
+                    Place{"powf", 1.1348e16, "2.4:2.4000003"}, Place{"powf", 1e30, "2.4:2.4000003"},
+                    Place{"powf", 2, "3:3"}, Place{"powf", -1, "2.5:2.5"},
+                    Place{"powf", 1, "inf:inf"}, Place{"powf", 1, "0x1p-100:0x1p-100"},
+                    Place{"powf", -1, "-inf:-inf"}, Place{"hypotf", -0x1p15, "1:1"},
+                    Place{"atan2f", 0, "-1:-1"}, Place{"atan2f", 0x1p-126, "2:2"},
+                    Place{"compoundnf", -1, "3:3"}, Place{"pownf16", 40, "3:4", 2000}));
 
 INSTANTIATE_TEST_SUITE_P(ByQuickForms, Sweeps,
                          testing::Values(Place{"rintf", -0x1p23}, Place{"lrintf", 0x1p22},

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "fpmath/utils/oracle/functions/quick_pairs.h"
+#include "fpmath/utils/oracle/proof/block_finder.h"
+#include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/oracle/proof/local_model.h"
 #include "fpmath/utils/verdict/integer_match.h"
 #include "fpmath/utils/verdict/stand_in_judge.h"
@@ -123,17 +125,68 @@ class ByQuickIntegers final : public ByMpfr {
   std::array<double, stand_ins_at_once> values_{};
 };
 
-/// Makes local models on the way along a row.
-class ModelFinder {
+/// A proof costs as much as some tens of MPFR's values, so a shorter row gets none.
+constexpr std::uint32_t least_row = 256;
+
+/// How many of a run's first inputs have stand-ins, or else have none.
+struct Cover {
+  std::uint32_t count;
+  bool has_stand_ins;
+};
+
+// Each *source* of stand-ins below has two members. `cover(run)` prepares for the run's first
+// inputs. `fill(run, mode, rounding, stand_ins)` gives the stand-ins for some of those, in each
+// mode in turn.
+
+class QuickSource {
  public:
-  /// A model costs as much as some tens of MPFR's values, so a shorter row gets none.
-  static constexpr std::uint32_t least_row = 256;
+  explicit QuickSource(const Operation& operation) : quick_(operation) {}
 
-  explicit ModelFinder(const Operation& operation) : operation_(operation) {}
+  [[nodiscard]] static Cover cover(const Run& run) { return {run.count, true}; }
+  void fill(const Run& run, std::size_t mode, Rounding rounding, StandIns<float>& stand_ins) {
+    stand_ins.tells_overflows = false;
+    quick_.compute(run, mode, rounding, stand_ins.high.data());
+  }
 
-  /// How many of the run's first inputs `polynomial()` is then good for. It may be 0.
-  [[nodiscard]] std::uint32_t cover(const Run& run) {
-    if (covered(run) > 0 || run.ahead < least_row) return covered(run);
+ private:
+  QuickValues quick_;
+};
+
+class BlockSource {
+ public:
+  explicit BlockSource(const Operation& operation) : finder_(operation) {}
+
+  [[nodiscard]] Cover cover(const Run& run) {
+    if (run.ahead < least_row) return {run.count, false};
+    block_ = &finder_.find(run.first, run.ahead);
+    return {std::min(run.count, block_->last() - static_cast<std::uint32_t>(run.first[0]) + 1),
+            block_->kind != Block::Kind::mpfr && block_->kind != Block::Kind::undecided};
+  }
+  void fill(const Run&, std::size_t mode, Rounding, StandIns<float>& stand_ins) const {
+    if (mode == 0) stand_ins.evaluate(*block_);
+  }
+
+ private:
+  BlockFinder finder_;
+  const Block* block_ = nullptr;
+};
+
+class ModelSource {
+ public:
+  explicit ModelSource(const Operation& operation) : operation_(operation) {}
+
+  [[nodiscard]] Cover cover(const Run& run) {
+    if (covered(run) == 0 && run.ahead >= least_row) make_model(run);
+    const std::uint32_t count = covered(run);
+    return {count > 0 ? count : run.count, count > 0};
+  }
+  template <typename Lane>
+  void fill(const Run&, std::size_t mode, Rounding, StandIns<Lane>& stand_ins) const {
+    if (mode == 0 && model_) stand_ins.evaluate(model_->polynomial());
+  }
+
+ private:
+  void make_model(const Run& run) {
     // A model reaches a power of two to each side, so its centre must be no further ahead.
     std::uint32_t reach = std::bit_floor(std::min(2 * reach_, run.ahead / 2));
     for (;; reach = static_cast<std::uint32_t>(model_->reach())) {
@@ -142,11 +195,8 @@ class ModelFinder {
       if (!model_ || model_->reach() == reach) break;
     }
     reach_ = model_ ? reach : std::max(reach / 16, least_row / 4);
-    return covered(run);
   }
-  [[nodiscard]] const LocalPolynomial& polynomial() const { return model_->polynomial(); }
 
- private:
   [[nodiscard]] std::uint32_t covered(const Run& run) const {
     if (!model_ || !std::equal(centre_.begin() + 1, centre_.end(), run.first.begin() + 1)) return 0;
     const auto reach = static_cast<Encoding>(model_->reach());
@@ -161,53 +211,39 @@ class ModelFinder {
   std::uint32_t reach_ = 1 << 20;
 };
 
-/// Judges by the quick form or by local models. A smooth function's quick form answers only for 16
-/// bits. F is the result's format.
-template <Format F>
+/// F is the result's format.
+template <Format F, typename Source>
 class ByStandIns final : public ByMpfr {
  public:
   explicit ByStandIns(const Trial& trial)
       : ByMpfr(trial),
         judge_(operation_, trial.limit, modes_.size() > 1 ? Memory::batch : Memory::one_input),
-        is_quick_(has_quick_form(operation_) && !StandIns<Lane>::are_pairs &&
-                  (!operation_.function->series || operation_.argument_type().width() <= 16)),
-        quick_(operation_),
-        models_(operation_) {}
+        source_(operation_) {}
 
   void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
     for (Run rest = run; rest.count > 0;) {
-      const std::uint32_t covered = is_quick_ ? rest.count : models_.cover(rest);
-      const Run some = take_from(
-          rest, std::min<std::uint32_t>(covered > 0 ? covered : rest.count, stand_ins_at_once));
-      if (covered > 0) {
-        add_covered(some, calls, tallies);
-      } else {
+      const Cover cover = source_.cover(rest);
+      const Run some = take_from(rest, std::min<std::uint32_t>(cover.count, stand_ins_at_once));
+      if (!cover.has_stand_ins) {
         ByMpfr::add(some, calls, tallies);
+        continue;
+      }
+      auto& stand_ins = judge_.stand_ins();
+      stand_ins.number_from(static_cast<std::uint64_t>(some.first[0]), some.count);
+      for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
+        source_.fill(some, mode, modes_[mode].rounding, stand_ins);
+        judge_.add(some.first, static_cast<const F*>(calls.results(mode)) + some.place,
+                   modes_[mode], tallies[mode]);
       }
     }
     tallies.front().exact_calls += judge_.take_exact_calls();
   }
 
  private:
-  using Lane = LaneOf<F>;
   using Memory = typename StandInJudge<F>::Memory;
 
-  void add_covered(const Run& run, const Calls& calls, std::span<Tally> tallies) {
-    StandIns<Lane>& stand_ins = judge_.stand_ins();
-    stand_ins.number_from(static_cast<typename StandIns<Lane>::Bits>(run.first[0]), run.count);
-    stand_ins.tells_overflows = !is_quick_;
-    if (!is_quick_) stand_ins.evaluate(models_.polynomial());
-    for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
-      if (is_quick_) quick_.compute(run, mode, modes_[mode].rounding, stand_ins.high.data());
-      judge_.add(run.first, static_cast<const F*>(calls.results(mode)) + run.place, modes_[mode],
-                 tallies[mode]);
-    }
-  }
-
   StandInJudge<F> judge_;
-  bool is_quick_;
-  QuickValues quick_;
-  ModelFinder models_;
+  Source source_;
 };
 
 }  // namespace
@@ -223,10 +259,19 @@ std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only) {
     return std::make_unique<ByQuickIntegers>(trial);
   if (mpfr_only || result.is_integer() || result.width() > 64)
     return std::make_unique<ByMpfr>(trial);
-  return visit_format_of_width<8, 64>(result.format(),
-                                      [&]<Format F>(F) -> std::unique_ptr<RunJudge> {
-                                        return std::make_unique<ByStandIns<F>>(trial);
-                                      });
+  return visit_format_of_width<8, 64>(
+      result.format(), [&]<Format F>(F) -> std::unique_ptr<RunJudge> {
+        if constexpr (FormatTraits<F>::width <= 32) {
+          // A smooth function's quick form answers only for 16 bits.
+          const bool is_quick =
+              has_quick_form(operation) &&
+              (!operation.function->series || operation.argument_type().width() <= 16);
+          if (is_quick) return std::make_unique<ByStandIns<F, QuickSource>>(trial);
+          if (can_certify_pieces(operation) && !operation.function->reads_rounding)
+            return std::make_unique<ByStandIns<F, BlockSource>>(trial);
+        }
+        return std::make_unique<ByStandIns<F, ModelSource>>(trial);
+      });
 }
 
 }  // namespace fpmath::inline audit

@@ -1,6 +1,7 @@
 #include "fpmath/utils/oracle/proof/certify.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 
@@ -10,6 +11,7 @@
 #include "fpmath/utils/oracle/proof/certify_oscillator.h"
 #include "fpmath/utils/oracle/proof/taylor_model.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
+#include "fpmath/utils/support/internal_error.h"
 
 namespace fpmath::inline oracle {
 namespace {
@@ -27,18 +29,26 @@ constexpr std::uint32_t probe_size = 256;
 template <Format F>
 class Certifier {
  public:
-  Certifier(const Operation& operation, std::span<const Mode> modes)
+  /// The arguments after the first are as in `others`.
+  Certifier(const Operation& operation, const Input& others, std::span<const Mode> modes)
       : operation_(operation),
+        others_(others),
         modes_(modes),
         expression_(operation.function->expression.get()),
         argument_(layout_of(operation.argument_type().format())),
-        series_([&](const Series& x) { return operation.function->series(x, {}); }) {}
+        series_([&](const Series& x) { return operation.function->series(x, constants_); }) {
+    for (int i = 1; i < operation.arity(); ++i)
+      constants_.emplace_back(operation.argument_type(i).exact(others[i]));
+  }
 
-  std::vector<Block> cover_binade(std::uint32_t binade) && {
+  /// The binade of the infinity and the NaNs is covered whole.
+  std::vector<Block> cover_piece(Piece piece) && {
     const std::uint32_t size = 1U << argument_.fraction_width();
-    const std::uint32_t first = binade * size;
+    FPMATH_ASSERT(std::has_single_bit(piece.count) && piece.count <= size &&
+                  piece.first % piece.count == 0);
+    const std::uint32_t first = piece.first / size * size;
     if (std::isfinite(value_of(first + size - 1))) {
-      cover(first, size);
+      cover(piece.first, piece.count);
     } else if (const auto nans = at_nans(first + 1)) {
       blocks_.push_back({{first, 1}});
       for (std::uint32_t count = 1; count < size; count *= 2) {
@@ -56,6 +66,9 @@ class Certifier {
   [[nodiscard]] double value_of(std::uint32_t input) const {
     return operation_.argument_type().approximate(input);
   }
+  [[nodiscard]] Real exact_at(std::uint32_t input, mpfr_prec_t precision) const {
+    return exact_value(operation_, {input, others_[1], others_[2], others_[3]}, precision);
+  }
   [[nodiscard]] double spacing_at(std::uint32_t input) const {
     const int binade = std::max(std::ilogb(value_of(input)), argument_.emin);
     return power_of_two(binade - argument_.fraction_width());
@@ -71,7 +84,7 @@ class Certifier {
   [[nodiscard]] std::optional<double> at_nans(std::uint32_t nan) const {
     if (!argument_.has_infinity) return std::nullopt;
     if (expression_ == nullptr) {
-      const bool gives_nan = mpfr_nan_p(exact_value(operation_, {nan}, 8).get());
+      const bool gives_nan = mpfr_nan_p(exact_at(nan, 8).get());
       return gives_nan ? std::optional(FPBits<double>::quiet_nan().value()) : std::nullopt;
     }
     const auto block = certify_expression(*expression_, span(nan, 2), value_of(nan), 0,
@@ -120,8 +133,8 @@ class Certifier {
   /// The kind of block for a piece where halving would find no proof.
   [[nodiscard]] std::optional<Block::Kind> hopeless(const Piece& piece) const {
     const bool converts = operation_.argument_type() != operation_.result_type();
-    if ((expression_ == nullptr && !converts) || piece.count < smallest_hopeless)
-      return std::nullopt;
+    const bool is_always_provable = expression_ == nullptr && !converts && constants_.empty();
+    if (is_always_provable || piece.count < smallest_hopeless) return std::nullopt;
     const std::uint32_t probes = piece.count / probe_size;
     std::vector<std::uint32_t> places;
     for (const std::uint32_t probe : {probes / 3, probes - 1, 0U, probes / 7, probes * 5 / 7}) {
@@ -130,7 +143,7 @@ class Certifier {
     }
     const bool decided = std::ranges::any_of(places, [&](std::uint32_t place) {
       try {
-        (void)exact_value(operation_, {place + probe_size / 3}, working_precision<F>);
+        (void)exact_at(place + probe_size / 3, working_precision<F>);
         return true;
       } catch (const Undecidable&) {
         return false;
@@ -144,8 +157,8 @@ class Certifier {
     const auto [low, high] = std::minmax({value_of(block.first), value_of(block.last())});
     if (!operation_.function->is_monotone({low, high}, spacing_at(block.first)))
       return std::nullopt;
-    const Real a = exact_value(operation_, {block.first}, 53);
-    const Real b = exact_value(operation_, {block.last()}, 53);
+    const Real a = exact_at(block.first, 53);
+    const Real b = exact_at(block.last(), 53);
     if (mpfr_nan_p(a.get()) && mpfr_nan_p(b.get()))
       return constant_block(block, mpfr_get_d(a, MPFR_RNDN));
     if (mpfr_signbit(a.get()) != mpfr_signbit(b.get())) return std::nullopt;
@@ -201,12 +214,12 @@ class Certifier {
     return block;
   }
 
-  /// Where f(x) stays just to one side of x or x/2, as sin does for small x, no polynomial in
+  /// Where f(x) stays just to one side of ±x or ±x/2, as sin does for small x, no polynomial in
   /// binary64 could tell which side. The proof is done here, and the line is moved to that side.
   [[nodiscard]] std::optional<Polynomial> as_line(const TaylorModel& rough, double centre,
                                                   double radius, double ulp) const {
     const double ratio = rough.centre_value().nearest() / centre;
-    const double slope = ratio < 0.75 ? 0.5 : 1;
+    const double slope = std::copysign(std::abs(ratio) < 0.75 ? 0.5 : 1, ratio);
     if (!(std::abs(ratio - slope) < 0x1p-20)) return std::nullopt;
     // The inputs must be on the results' grid.
     if (operation_.argument_type() != operation_.result_type()) return std::nullopt;
@@ -231,6 +244,9 @@ class Certifier {
   }
 
   const Operation& operation_;
+  Input others_;
+  /// The values of those.
+  std::vector<Ball> constants_;
   std::span<const Mode> modes_;
   const Expression* expression_;
   FormatLayout argument_;
@@ -241,16 +257,28 @@ class Certifier {
 }  // namespace
 
 bool can_certify(const Operation& operation) {
+  return operation.arity() == 1 && can_certify_pieces(operation);
+}
+
+bool can_certify_pieces(const Operation& operation) {
   const auto is_narrow = [](Type type) { return !type.is_integer() && type.width() <= 32; };
-  return operation.function->series && operation.arity() == 1 &&
+  return operation.function->series &&
+         (operation.arity() == 1 || !operation.function->expression) &&
          is_narrow(operation.argument_type()) && is_narrow(operation.result_type());
+}
+
+std::vector<Block> certify_piece(const Operation& operation, const Input& first,
+                                 std::uint32_t count, std::span<const Mode> modes) {
+  return visit_format_of_width<8, 32>(operation.result_type().format(), [&]<Format F>(F) {
+    return Certifier<F>(operation, first, modes)
+        .cover_piece({static_cast<std::uint32_t>(first[0]), count});
+  });
 }
 
 std::vector<Block> certify_binade(const Operation& operation, std::uint32_t binade,
                                   std::span<const Mode> modes) {
-  return visit_format_of_width<8, 32>(operation.result_type().format(), [&]<Format F>(F) {
-    return Certifier<F>(operation, modes).cover_binade(binade);
-  });
+  const std::uint32_t size = 1U << layout_of(operation.argument_type().format()).fraction_width();
+  return certify_piece(operation, {Encoding{binade} * size}, size, modes);
 }
 
 }  // namespace fpmath::inline oracle

@@ -13,6 +13,16 @@ namespace fpmath::inline oracle {
 /// floating-point number of at most 32 bits.
 [[nodiscard]] bool can_certify(const Operation& operation);
 
+/// Whether `certify_piece` serves the operation, once its arguments after the first are fixed.
+[[nodiscard]] bool can_certify_pieces(const Operation& operation);
+
+/// Blocks, in order, that cover at least the `count` first arguments from that of `first` on. The
+/// count is a power of two that divides that encoding, and at most a binade. `modes` is as for
+/// `certify_binade`.
+[[nodiscard]] std::vector<Block> certify_piece(const Operation& operation, const Input& first,
+                                               std::uint32_t count,
+                                               std::span<const Mode> modes = {});
+
 /// Blocks, in order, that cover the encodings whose sign and exponent fields are `binade`.
 /// They hold in every mode, except that an expression's hold when rounding down only if `modes`
 /// has that, and in the others only if it is empty or has one of those.
