@@ -104,8 +104,9 @@ def test_a_tiny_value_underflows_though_its_result_is_normal(fpmath, audit, libr
     words = "ldexpf --range 0x1.fffffep-1:0x1.fffffep-1 --range -126:-126 --flags --correctly-rounded"
     (row,) = audit(words, "quiet_ldexp", 1)
     assert missing_underflows(row) == 1
-    shown = fpmath("conform", "ldexpf", "--lib", libraries[0], "--symbol", "quiet_ldexp", status=1)
-    assert "FAIL missing-underflow" in shown.stdout
+    for function, symbol in [("ldexpf", "quiet_ldexp"), ("fmul", "quiet_product")]:
+        shown = fpmath("conform", function, "--lib", libraries[0], "--symbol", symbol, status=1)
+        assert "FAIL missing-underflow" in shown.stdout
 
 
 @pytest.mark.parametrize(

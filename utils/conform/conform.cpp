@@ -21,6 +21,33 @@ namespace {
 /// done in the first mode and the last only. A call that sets the mode changes one of them.
 constexpr std::size_t most_observed_in_every_mode = 768;
 
+/// Among these, an operation that rounds has the value (1 - 2^-precision) 2^emin. That is tiny by
+/// both of IEEE 754's rules, and yet rounds to the smallest normal number.
+std::vector<Input> barely_tiny_cases(const Operation& operation) {
+  if (operation.result_type().is_integer()) return {};
+  if (operation.arity() == 1 && !operation.function->narrows()) return {};
+  const FormatLayout result = layout_of(operation.result_type().format());
+  Real value(result.precision);
+  mpfr_set_si_2exp(value, 1, result.emin, MPFR_RNDN);
+  mpfr_nextbelow(value);
+  const NumberLine line(operation.argument_type());
+  std::vector<Input> inputs;
+  // For a sum, a product, a quotient and a scaling, in turn. A third argument stays 0.
+  for (const auto& [factor, second] : {std::pair{1, 0.0}, {2, 0.5}, {2, 2.0}, {2, -1.0}}) {
+    for (const int sign : {1, -1}) {
+      Real x(2 * result.precision);
+      operation.arity() == 1 ? mpfr_sqr(x, value, MPFR_RNDN)
+                             : mpfr_mul_si(x, value, sign * factor, MPFR_RNDN);
+      Input& input = inputs.emplace_back(Input{line.encoding(line.round(x))});
+      if (operation.arity() == 1) return inputs;
+      const NumberLine other(operation.argument_type(1));
+      const Ordinal y = other.round(second);
+      if (domain_of(operation, 1).contains(y)) input[1] = other.encoding(y);
+    }
+  }
+  return inputs;
+}
+
 /// Every combination of a few arguments that give domain errors, poles and overflows.
 std::vector<Input> error_cases(const Operation& operation) {
   std::vector<Input> inputs(1);
@@ -83,6 +110,7 @@ class FunctionCheck {
     // Special values show no double rounding.
     std::ranges::copy(aimed_inputs(operation_, 1024, 0), std::back_inserter(inputs_));
     std::ranges::copy(near_ties(operation_, 128), std::back_inserter(inputs_));
+    std::ranges::copy(barely_tiny_cases(operation_), std::back_inserter(inputs_));
   }
 
   void run(const ConformOptions& options) {
