@@ -51,7 +51,7 @@ write_basic_package_version_file(fpmathConfigVersion.cmake COMPATIBILITY AnyNewe
 install(FILES "${PROJECT_BINARY_DIR}/fpmathConfig.cmake"
               "${PROJECT_BINARY_DIR}/fpmathConfigVersion.cmake"
               cmake/FindArb.cmake cmake/FindCsv.cmake cmake/FindDw.cmake cmake/FindMPC.cmake
-              cmake/FindMPFR.cmake cmake/FpmathAudit.cmake
+              cmake/FindMPFR.cmake cmake/FpmathAudit.cmake cmake/FpmathFind.cmake
         DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH include_from_pc_folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"
