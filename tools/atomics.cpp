@@ -38,20 +38,15 @@ ExitStatus run_atomics(const AtomicsOptions& options) {
 Command add_atomics_command(CLI::App& app) {
   const auto options = std::make_shared<AtomicsOptions>();
   CLI::App* command = app.add_subcommand("atomics", "Check and time atomic float addition");
-  const auto add_number = [command](const char* flag, auto& value, int least, int most,
-                                    const char* help) {
-    return command->add_option(flag, value, help)
-        ->check(CLI::Range(least, most).description(""))
-        ->type_name("N");
-  };
   constexpr int most = 1'000'000;
-  const CLI::Option* platform = add_number("-p,--platform", options->selection.platform, 0, most,
-                                           "OpenCL platform (default: 0)");
-  const CLI::Option* device =
-      add_number("-d,--device", options->selection.device, 0, most, "OpenCL device (default: 0)");
-  add_number("-i,--iterations", options->check.iterations, 1, most, "Timed launches (default: 16)");
-  add_number("--gwx", options->check.items, 1, max_atomic_items,
-             "Additions in each timed launch (default: 16384)");
+  const CLI::Option* platform = add_integer(*command, "-p,--platform", options->selection.platform,
+                                            0, most, "OpenCL platform (default: 0)");
+  const CLI::Option* device = add_integer(*command, "-d,--device", options->selection.device, 0,
+                                          most, "OpenCL device (default: 0)");
+  add_integer(*command, "-i,--iterations", options->check.iterations, 1, most,
+              "Timed launches (default: 16)");
+  add_integer(*command, "--gwx", options->check.items, 1, max_atomic_items,
+              "Additions in each timed launch (default: 16384)");
   CLI::Option* emulate =
       command->add_flag("-e,--emulate", options->selection.emulate, "Run only OpenCL's emulation");
   CLI::Option* safe =

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "fpmath/tools/commands.h"
-#include "fpmath/tools/errno_option.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/reference_options.h"
 #include "fpmath/tools/subject_options.h"
@@ -39,18 +38,11 @@ struct AuditArguments {
 };
 
 void add_input_options(CLI::App& command, AuditOptions& audit) {
-  command
-      .add_option("--range", audit.ranges,
-                  "A named range, inclusive bounds or one value; once for all real arguments, or "
-                  "once for each")
-      ->type_name("NAME|LO:HI|X")
-      ->allow_extra_args(false);
-  command
-      .add_option(
-          "--inputs", audit.case_files,
-          "Hard cases: .wc, libc-test .h, Arm .tst, auto-libm-test-in, NumPy's .csv or a list")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
+  add_value(command, "--range", "NAME|LO:HI|X", audit.ranges,
+            "A named range, inclusive bounds or one value; once for all real arguments, or "
+            "once for each");
+  add_value(command, "--inputs", "FILE", audit.case_files,
+            "Hard cases: .wc, libc-test .h, Arm .tst, auto-libm-test-in, NumPy's .csv or a list");
   command
       .add_flag("--mirror", audit.mirrored, "Also try each hard case with all signs, and swapped")
       ->needs("--inputs");
@@ -58,59 +50,36 @@ void add_input_options(CLI::App& command, AuditOptions& audit) {
   add_table_options(
       command, audit.table,
       "The column of a table that holds an argument or a recorded result; once for each");
-  command
-      .add_option_function<std::string>(
-          "--exclude", [&](const std::string& text) { audit.excluded = text; },
-          "Leave out the inputs where this holds, such as 'abs(x)==1 && isinf(y)'")
-      ->type_name("EXPR");
+  add_value(command, "--exclude", "EXPR", audit.excluded,
+            "Leave out the inputs where this holds, such as 'abs(x)==1 && isinf(y)'");
   SearchOptions& search = audit.request.search;
-  auto* budget =
-      command.add_option("--budget", search.seconds, "How long each search runs (default: 5)")
-          ->check(finite_number(false))
-          ->type_name("SECONDS");
-  command
-      .add_option("--count", search.count, "Search this many inputs instead, which is repeatable")
-      ->check(finite_number(false))
-      ->excludes(budget)
-      ->type_name("N");
-  command.add_option("--seed", search.seed, "The search's seed (default: 1)")
-      ->check(finite_number(true))
-      ->type_name("N");
+  CLI::Option* budget = add_positive(command, "--budget", "SECONDS", search.seconds,
+                                     "How long each search runs (default: 5)");
+  add_positive(command, "--count", "N", search.count,
+               "Search this many inputs instead, which is repeatable")
+      ->excludes(budget);
+  add_amount(command, "--seed", "N", search.seed, "The search's seed (default: 1)");
 }
 
 void add_judging_options(CLI::App& command, AuditOptions& audit) {
   add_rounding_option(command, audit.roundings);
   add_denormals_option(command, audit.denormals);
-  auto* profile = command
-                      .add_option("--profile", audit.profile,
-                                  "Limits: correctly-rounded, cuda, opencl or a file")
-                      ->type_name("NAME");
-  command.add_option("--max-ulp", audit.limit.max_ulp, "Exit with 1 if any error is larger")
-      ->check(finite_number(true))
-      ->excludes(profile)
-      ->type_name("X");
-  command
-      .add_option("--max-abs", audit.limit.max_abs,
-                  "A limit on the absolute error; a result passes if it meets any --max option")
-      ->check(finite_number(true))
-      ->excludes(profile)
-      ->type_name("X");
-  command.add_option("--max-rel", audit.limit.max_rel, "A limit on the relative error")
-      ->check(finite_number(true))
-      ->excludes(profile)
-      ->type_name("X");
+  CLI::Option* profile = add_value(command, "--profile", "NAME", audit.profile,
+                                   "Limits: correctly-rounded, cuda, opencl or a file");
+  add_amount(command, "--max-ulp", "X", audit.limit.max_ulp, "Exit with 1 if any error is larger")
+      ->excludes(profile);
+  add_amount(command, "--max-abs", "X", audit.limit.max_abs,
+             "A limit on the absolute error; a result passes if it meets any --max option")
+      ->excludes(profile);
+  add_amount(command, "--max-rel", "X", audit.limit.max_rel, "A limit on the relative error")
+      ->excludes(profile);
   command
       .add_flag("--correctly-rounded", audit.limit.correctly_rounded,
                 "Exit with 1 if any result is misrounded")
       ->excludes(profile);
-  command
-      .add_option_function<std::string>(
-          "--oracle",
-          [&](const std::string& text) {
-            audit.request.oracle = text == "mpfr" ? Oracle::mpfr : Oracle::certified;
-          },
-          "mpfr makes one MPFR call for each input (default: certified)")
-      ->transform(CLI::IsMember({"certified", "mpfr"}, CLI::ignore_case).description(""))
+  add_choice(command, "--oracle", audit.request.oracle,
+             {{"certified", Oracle::certified}, {"mpfr", Oracle::mpfr}},
+             "mpfr makes one MPFR call for each input (default: certified)")
       ->type_name("certified|mpfr");
   command.add_flag("--shape", audit.request.shape,
                    "Count breaks in monotonicity and symmetry; exit with 1 if a result is outside "
@@ -213,15 +182,13 @@ ExitStatus run(const AuditArguments& options) {
 Command add_audit_command(CLI::App& app) {
   const auto options = std::make_shared<AuditArguments>();
   CLI::App* command = app.add_subcommand("audit", "Measure functions' errors in ULPs");
-  command->add_option("FUNC", options->functions, "C names such as expf, or all")->type_name("");
+  add_positional(*command, "FUNC", options->functions, "C names such as expf, or all");
   options->reference.add_to(*command);
   options->subjects.add_to(*command);
   add_format_option(*command, options->formats);
   add_input_options(*command, options->audit);
-  command
-      ->add_option("--baseline", options->baseline,
-                   "A search judges this report's worst cases again, for `compare`")
-      ->type_name("FILE");
+  add_value(*command, "--baseline", "FILE", options->baseline,
+            "A search judges this report's worst cases again, for `compare`");
   add_judging_options(*command, options->audit);
   add_threads_option(*command, options->threads);
   add_resume_option(*command, options->checkpoint);

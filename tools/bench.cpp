@@ -67,23 +67,14 @@ Command add_bench_command(CLI::App& app) {
   const auto options = std::make_shared<BenchArguments>();
   CLI::App* command = app.add_subcommand("bench", "Run the benchmarks, CPU and GPU");
   add_threads_option(*command, options->benchmarks.threads);
-  command
-      ->add_option("--function", options->functions,
-                   "Time only these functions, or all, and their audits (default: expf)")
-      ->type_name("FUNC,...")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_value(*command, "--function", "FUNC,...", options->functions,
+            "Time only these functions, or all, and their audits (default: expf)")
+      ->delimiter(',');
   options->libraries.add_to(*command);
-  command
-      ->add_option("--range", options->inputs.ranges,
-                   "Once for each argument (default: each named range)")
-      ->type_name("NAME|LO:HI")
-      ->allow_extra_args(false);
-  command
-      ->add_option("--inputs", options->inputs.case_files,
-                   "Time these hard cases, as audit reads them")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
+  add_value(*command, "--range", "NAME|LO:HI", options->inputs.ranges,
+            "Once for each argument (default: each named range)");
+  add_value(*command, "--inputs", "FILE", options->inputs.case_files,
+            "Time these hard cases, as audit reads them");
   add_encodings_option(*command, options->inputs.notation);
   add_table_options(*command, options->inputs.table,
                     "The column of a table that holds an argument; once for each");
@@ -94,12 +85,9 @@ Command add_bench_command(CLI::App& app) {
       *command, "--markdown", options->benchmarks.markdown,
       "Write a table of accuracy and speed, of the first --lib against the others; - "
       "prints it");
-  command
-      ->add_option("--count", options->inputs.request.search.count,
-                   "The inputs of each search for that table (default: 2^20)")
-      ->check(finite_number(false))
-      ->needs(markdown)
-      ->type_name("N");
+  add_positive(*command, "--count", "N", options->inputs.request.search.count,
+               "The inputs of each search for that table (default: 2^20)")
+      ->needs(markdown);
   add_denormals_option(*command, options->inputs.denormals);
   add_output_option(*command, "--benchmark_out", options->benchmarks.output,
                     "Also write Google Benchmark's JSON to this file")

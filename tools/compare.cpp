@@ -45,23 +45,17 @@ Command add_compare_command(CLI::App& app) {
   const auto arguments = std::make_shared<CompareArguments>();
   CLI::App* command = app.add_subcommand(
       "compare", "Show what changed; exit with 1 unless it is shown to be no worse");
-  command->add_option("OLD", arguments->old_file, "The baseline: JSON of audit, conform or bench")
-      ->required()
-      ->type_name("");
-  command->add_option("NEW", arguments->new_file, "JSON of the same kind; - is standard input")
-      ->required()
-      ->type_name("");
-  command
-      ->add_option("--pair", arguments->rules.pairs,
-                   "Compare only this library of OLD with that of NEW; may be repeated")
-      ->type_name("LIB LIB")
-      ->allow_extra_args(false);
+  add_positional(*command, "OLD", arguments->old_file,
+                 "The baseline: JSON of audit, conform or bench")
+      ->required();
+  add_positional(*command, "NEW", arguments->new_file, "JSON of the same kind; - is standard input")
+      ->required();
+  add_value(*command, "--pair", "LIB LIB", arguments->rules.pairs,
+            "Compare only this library of OLD with that of NEW; may be repeated");
   command->add_flag("--overall", arguments->rules.overall,
                     "Judge an audit by its totals, and let single inputs get worse");
-  command
-      ->add_option("--tolerance", arguments->tolerance_percent,
-                   "A benchmark may always slow down this much (default: 5)")
-      ->type_name("PERCENT");
+  add_value(*command, "--tolerance", "PERCENT", arguments->tolerance_percent,
+            "A benchmark may always slow down this much (default: 5)");
   command->add_flag("--strict", arguments->rules.strict, "Fail on an inconclusive result too");
   command->add_flag("--all", arguments->everything, "Print every result and every difference");
   add_output_option(

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "fpmath/tools/commands.h"
-#include "fpmath/tools/errno_option.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/report/assessment.h"
@@ -48,8 +47,7 @@ Command add_conform_command(CLI::App& app) {
   const auto options = std::make_shared<ConformArguments>();
   CLI::App* command = app.add_subcommand(
       "conform", "Check special values, flags, errno, the environment and lanes");
-  command->add_option("FUNC", options->functions, "C names such as expf (default: all)")
-      ->type_name("");
+  add_positional(*command, "FUNC", options->functions, "C names such as expf (default: all)");
   options->subjects.add_to(*command);
   add_format_option(*command, options->formats);
   add_rounding_option(*command, options->conform.roundings);

@@ -88,11 +88,9 @@ ExitStatus run(const ExplainArguments& options) {
 Command add_explain_command(CLI::App& app) {
   const auto options = std::make_shared<ExplainArguments>();
   CLI::App* command = app.add_subcommand("explain", "Show one call in full, with a C reproducer");
-  command->add_option("FUNC", options->function, "A C name such as expf")->type_name("");
-  command
-      ->add_option("X", options->arguments,
-                   "The arguments: decimal, hex, inf, nan or snan. Put -- before -inf or -nan")
-      ->type_name("");
+  add_positional(*command, "FUNC", options->function, "A C name such as expf");
+  add_positional(*command, "X", options->arguments,
+                 "The arguments: decimal, hex, inf, nan or snan. Put -- before -inf or -nan");
   add_encodings_option(*command, options->notation);
   options->reference.add_with_format_to(*command);
   options->subjects.add_to(*command);

@@ -14,6 +14,7 @@
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/jobs/checkpoint.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/text/hard_report.h"
 #include "fpmath/utils/support/interrupt.h"
 #include "fpmath/utils/support/progress.h"
@@ -131,10 +132,9 @@ HardList run_hard_search(const HardArguments& options, const HardGoal& goal,
   return list_of(goal, std::move(found), search.is_done());
 }
 
-std::string hunters_text(const HardArguments& options, const Ranks& ranks) {
-  const std::string each =
-      options.device ? gpu_info(*options.device).name
-                     : fmt::format("{} thread{}", options.threads, options.threads > 1 ? "s" : "");
+std::string machine_text(const HardArguments& options, const Ranks& ranks) {
+  const std::string each = options.device ? gpu_info(*options.device).name
+                                          : report::count_text(options.threads, "thread");
   return ranks.size() > 1 ? fmt::format("{} ranks with {}", ranks.size(), each) : each;
 }
 
@@ -177,19 +177,13 @@ ExitStatus run_hard(const HardArguments& options) {
                       label + ' ');
   UInt128 size = 0;
   for (const Stretch& stratum : strata) size += UInt128{stratum.width()} + 1;
-  const report::HardReport found = [&] {
+  report::HardReport found{*curve, bounds, size, options.bits, machine_text(options, ranks)};
+  {
     Progress progress(label, leads);
-    HardList list = run_hard_search(options, *goal, strata, plan, scheduler, progress);
-    const bool interrupted = scheduler.stopped() && !list.complete;
-    return report::HardReport{*curve,
-                              bounds,
-                              size,
-                              options.bits,
-                              std::move(list),
-                              hunters_text(options, ranks),
-                              progress.seconds(),
-                              interrupted};
-  }();
+    found.list = run_hard_search(options, *goal, strata, plan, scheduler, progress);
+    found.interrupted = scheduler.stopped() && !found.list.complete;
+    found.seconds = progress.seconds();
+  }
   if (!leads) return ExitStatus::done;
 
   if (options.json) options.json->write(json_text(report::hard_json(found)));
@@ -205,26 +199,15 @@ ExitStatus run_hard(const HardArguments& options) {
 Command add_hard_command(CLI::App& app) {
   const auto options = std::make_shared<HardArguments>();
   CLI::App* command = app.add_subcommand("hard", "List the inputs that are hard to round");
-  command->add_option("FUNC", options->function, "A C name such as exp")->type_name("");
+  add_positional(*command, "FUNC", options->function, "A C name such as exp");
   options->reference.add_with_format_to(*command);
-  command
-      ->add_option("--range", options->ranges,
-                   "A named range, or inclusive bounds; then one number for each further argument")
-      ->type_name("NAME|LO:HI")
-      ->allow_extra_args(false);
-  command
-      ->add_option("--bits", options->bits,
-                   "List inputs with at least so many identical bits after the round bit")
-      ->check(CLI::Range(2, HardGoal::most_bits).description(""))
-      ->type_name("N");
-  command
-      ->add_option("--budget", options->budget,
-                   "Stop after this time, having sampled every binade of the range")
-      ->check(finite_number(false))
-      ->type_name("SECONDS");
-  command->add_option("--seed", options->seed, "Chooses the samples (default: 1)")
-      ->check(finite_number(true))
-      ->type_name("N");
+  add_value(*command, "--range", "NAME|LO:HI", options->ranges,
+            "A named range, or inclusive bounds; then one number for each further argument");
+  add_integer(*command, "--bits", options->bits, 2, HardGoal::most_bits,
+              "List inputs with at least so many identical bits after the round bit");
+  add_positive(*command, "--budget", "SECONDS", options->budget,
+               "Stop after this time, having sampled every binade of the range");
+  add_amount(*command, "--seed", "N", options->seed, "Chooses the samples (default: 1)");
   add_choice<std::optional<GpuPlatform>>(
       *command, "--device", options->device,
       {{"cpu", std::nullopt}, {"cuda", GpuPlatform::cuda}, {"hip", GpuPlatform::hip}},

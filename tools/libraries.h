@@ -16,8 +16,8 @@ namespace fpmath {
 [[nodiscard]] std::unique_ptr<Library> open_library_here(const std::string& spec,
                                                          const LibraryOptions& options = {});
 
-/// The same in workers; see `open_contained`. The built-in functions of CUDA and HIP stay here,
-/// beside the judge on the device. It also opens other programs; see `open_program`.
+/// Opens the library in workers; see `open_contained`. The built-in functions of CUDA and HIP stay
+/// here, beside the judge on the device. It also opens other programs; see `open_program`.
 [[nodiscard]] std::unique_ptr<Library> open_library(const std::string& spec,
                                                     const LibraryOptions& options = {},
                                                     const std::string& python = {});

@@ -155,8 +155,7 @@ Command add_list_command(CLI::App& app) {
   const auto json = std::make_shared<std::optional<OutputFile>>();
   CLI::App* command =
       app.add_subcommand("list", "Show the functions, libraries, ranges and devices");
-  command->add_option("FUNC", *functions, "Show only the named ranges of these functions")
-      ->type_name("");
+  add_positional(*command, "FUNC", *functions, "Show only the named ranges of these functions");
   const auto subjects = std::make_shared<SubjectOptions>();
   subjects->add_to(*command);
   command->get_option("--lib")->description(

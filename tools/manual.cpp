@@ -18,10 +18,6 @@
 namespace fpmath {
 namespace {
 
-std::vector<const CLI::App*> commands_of(const CLI::App& app) {
-  return app.get_subcommands([](const CLI::App*) { return true; });
-}
-
 std::vector<const CLI::Option*> shown_options(const CLI::App& command) {
   return command.get_options(
       [](const CLI::Option* option) { return !option->get_group().empty(); });
@@ -69,7 +65,7 @@ Results go to standard output; progress and errors go to standard error.
 {}.SH COMMANDS
 )",
                                  FPMATH_VERSION, roff(app.get_description()), man_options(app));
-  for (const CLI::App* command : commands_of(app)) {
+  for (const CLI::App* command : app.get_subcommands({})) {
     text += fmt::format(".SS fpmath {}\n{}\n{}", command->get_name(),
                         roff(command->get_description()), man_options(*command));
     if (const std::string footer = command->get_footer(); !footer.empty()) {
@@ -139,7 +135,8 @@ std::string bash_cases(const CLI::App& command, std::string_view command_word) {
   const auto assignments = [](const Completions& found) {
     return fmt::format("words=\"{}\" files={:d}", fmt::join(found.words, " "), found.files);
   };
-  for (const CLI::App* child : commands_of(command)) positional.words.push_back(child->get_name());
+  for (const CLI::App* child : command.get_subcommands({}))
+    positional.words.push_back(child->get_name());
   for (const CLI::Option* option : shown_options(command)) {
     std::vector<std::string> names;
     for (const std::string& word : option->get_lnames()) names.push_back("--" + word);
@@ -163,7 +160,7 @@ std::string bash_completion(const CLI::App& app) {
   std::vector<std::string> functions;
   for (const Operation& operation : all_operations()) functions.push_back(operation.name());
   std::string cases = bash_cases(app, "");
-  for (const CLI::App* command : commands_of(app))
+  for (const CLI::App* command : app.get_subcommands({}))
     cases += bash_cases(*command, command->get_name());
   return fmt::format(R"sh(# Completion of fpmath for bash, from `fpmath --completion bash`.
 _fpmath() {{

@@ -59,9 +59,7 @@ void add_mode_option(CLI::App& command, const std::string& what, const std::stri
 }  // namespace
 
 CLI::Option* add_table_options(CLI::App& command, TableOptions& table, const std::string& columns) {
-  CLI::Option* column = command.add_option("--column", table.columns, columns)
-                            ->type_name("NAME|N")
-                            ->allow_extra_args(false);
+  CLI::Option* column = add_value(command, "--column", "NAME|N", table.columns, columns);
   add_choice(command, "--header", table.header, {{"yes", true}, {"no", false}},
              "Whether a table's first row holds names (default: by its cells)")
       ->type_name("yes|no");
@@ -80,9 +78,7 @@ void add_encodings_option(CLI::App& command, Notation& notation) {
 
 void add_threads_option(CLI::App& command, int& threads) {
   threads = omp_get_max_threads();
-  command.add_option("--threads", threads, "Threads to use (default: all cores)")
-      ->check(CLI::Range(1, max_threads).description(""))
-      ->type_name("N");
+  add_integer(command, "--threads", threads, 1, max_threads, "Threads to use (default: all cores)");
 }
 
 void add_rounding_option(CLI::App& command, std::vector<Rounding>& modes) {
@@ -110,8 +106,8 @@ void add_json_option(CLI::App& command, std::optional<OutputFile>& file) {
 }
 
 void add_resume_option(CLI::App& command, std::string& path) {
-  command.add_option("--resume", path, "Keep finished work in this file, and skip what it holds")
-      ->type_name("FILE");
+  add_value(command, "--resume", "FILE", path,
+            "Keep finished work in this file, and skip what it holds");
 }
 
 CLI::Validator finite_number(bool zero_allowed) {

@@ -15,6 +15,39 @@
 
 namespace fpmath {
 
+/// An argument that is known by its place.
+CLI::Option* add_positional(CLI::App& command, const std::string& name, auto& value,
+                            const std::string& help) {
+  return command.add_option(name, value, help)->type_name("");
+}
+
+/// An option whose value the help calls `type`. A list takes one value each time that it is given.
+CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& type,
+                       auto& value, const std::string& help) {
+  return command.add_option(flag, value, help)->type_name(type)->allow_extra_args(false);
+}
+
+/// An option whose value is a whole number from `least` to `most`.
+CLI::Option* add_integer(CLI::App& command, const std::string& flag, auto& value, int least,
+                         int most, const std::string& help) {
+  return add_value(command, flag, "N", value, help)->check(CLI::Range(least, most).description(""));
+}
+
+/// Accepts a finite number above 0, or also 0 itself.
+[[nodiscard]] CLI::Validator finite_number(bool zero_allowed);
+
+/// An option whose value is a finite number from 0 up.
+CLI::Option* add_amount(CLI::App& command, const std::string& flag, const std::string& type,
+                        auto& value, const std::string& help) {
+  return add_value(command, flag, type, value, help)->check(finite_number(true));
+}
+
+/// An option whose value is a finite number above 0.
+CLI::Option* add_positive(CLI::App& command, const std::string& flag, const std::string& type,
+                          auto& value, const std::string& help) {
+  return add_value(command, flag, type, value, help)->check(finite_number(false));
+}
+
 /// An option whose value is one of the names in `choices`, in any letter case.
 template <typename Value>
 CLI::Option* add_choice(CLI::App& command, const std::string& flag, Value& value,
@@ -60,9 +93,6 @@ void add_json_option(CLI::App& command, std::optional<OutputFile>& file);
 
 /// --resume FILE.
 void add_resume_option(CLI::App& command, std::string& path);
-
-/// Accepts a finite number above 0, or also 0 itself.
-[[nodiscard]] CLI::Validator finite_number(bool zero_allowed);
 
 /// Prints each as a line of standard error.
 void print_notes(const std::vector<std::string>& notes);

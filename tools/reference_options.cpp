@@ -1,9 +1,10 @@
 #include "fpmath/tools/reference_options.h"
 
 #include <CLI/CLI.hpp>
-
 #include <algorithm>
 #include <cctype>
+
+#include "fpmath/tools/options.h"
 #include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/selection.h"
@@ -42,25 +43,18 @@ std::string name_for(const std::string& text, FormatId format, FormatId result) 
 }  // namespace
 
 void ReferenceOptions::add_to(CLI::App& command) {
-  command
-      .add_option_function<std::string>(
-          "--reference", [this](const std::string& text) { text_ = text; },
-          "In place of FUNC: an expression of x, y and z, such as 'x/(1+exp(-x))', or a function's "
-          "name without its suffix; needs --format")
-      ->type_name("EXPR");
-  command
-      .add_option_function<std::string>(
-          "--result-format", [this](const std::string& text) { result_format_ = text; },
-          "The format of the expression's result; without --reference, audits a conversion")
-      ->type_name("FORMAT");
+  add_value(
+      command, "--reference", "EXPR", text_,
+      "In place of FUNC: an expression of x, y and z, such as 'x/(1+exp(-x))', or a function's "
+      "name without its suffix; needs --format");
+  add_value(command, "--result-format", "FORMAT", result_format_,
+            "The format of the expression's result; without --reference, audits a conversion");
 }
 
 void ReferenceOptions::add_with_format_to(CLI::App& command) {
   add_to(command);
-  command.add_option("--format", format_, "With --reference: that of the arguments")
-      ->expected(1)
-      ->allow_extra_args(false)
-      ->type_name("FORMAT");
+  add_value(command, "--format", "FORMAT", format_, "With --reference: that of the arguments")
+      ->expected(1);
 }
 
 std::string ReferenceOptions::function(const std::string& named) const {

@@ -4,11 +4,10 @@
 #include <memory>
 
 #include "fpmath/tools/commands.h"
+#include "fpmath/tools/options.h"
 #include "fpmath/utils/report/overview.h"
 #include "fpmath/utils/report/schema/reader.h"
 #include "fpmath/utils/support/error.h"
-#include "fpmath/utils/support/output_file.h"
-#include "fpmath/utils/support/text.h"
 
 namespace fpmath {
 namespace {
@@ -53,20 +52,14 @@ Command add_report_command(CLI::App& app) {
   const auto arguments = std::make_shared<ReportArguments>();
   CLI::App* command =
       app.add_subcommand("report", "Turn stored results into an HTML page, Markdown or CSV");
-  command->add_option("FILE", arguments->files, "JSON of audit, conform, stencil or bench")
-      ->required()
-      ->type_name("");
-  command
-      ->add_option("-o,--output", arguments->outputs,
-                   "A .html, .md or .csv file, or - for standard output; may be repeated")
-      ->required()
-      ->type_name("OUT")
-      ->allow_extra_args(false);
-  command
-      ->add_option("--format", arguments->format,
-                   "The format, whatever OUT ends in (default for -: md)")
-      ->type_name("html|md|csv");
-  command->add_option("--title", arguments->title, "The heading")->type_name("TEXT");
+  add_positional(*command, "FILE", arguments->files, "JSON of audit, conform, stencil or bench")
+      ->required();
+  add_value(*command, "-o,--output", "OUT", arguments->outputs,
+            "A .html, .md or .csv file, or - for standard output; may be repeated")
+      ->required();
+  add_value(*command, "--format", "html|md|csv", arguments->format,
+            "The format, whatever OUT ends in (default for -: md)");
+  add_value(*command, "--title", "TEXT", arguments->title, "The heading");
   return {command, [arguments] { return run_report(*arguments); }};
 }
 

@@ -30,7 +30,6 @@ struct StencilArguments {
   std::vector<std::string> receivers;
   std::string material = "layered";
   stencil::Material top;
-  std::string kernel = "tuned";
   std::string counters = "all";
   std::optional<int> every;
   bool quiet = false;
@@ -79,7 +78,6 @@ void complete_problem(StencilArguments& options) {
 ExitStatus run(StencilArguments& options) {
   complete_problem(options);
   stencil::Experiment& experiment = options.experiment;
-  experiment.kernel = options.kernel == "plain" ? stencil::Kernel::plain : stencil::Kernel::tuned;
   experiment.every = options.every.value_or(options.quiet ? quiet_every : 1);
   experiment.count_instructions = options.counters == "all" || options.counters == "ipc";
   experiment.count_assists = options.counters == "all" || options.counters == "assists";
@@ -132,32 +130,22 @@ Command add_stencil_command(CLI::App& app) {
   // Like any program, it runs in the mode that `fpmath trace` starts it in.
   experiment.modes = {current_mode().denormals};
   add_threads_option(*command, experiment.threads);
-  command
-      ->add_option("--kernel", options->kernel, "tuned (default) or plain; the bits are the same")
-      ->transform(CLI::IsMember({"tuned", "plain"}, CLI::ignore_case).description(""))
-      ->type_name("NAME");
+  add_choice(*command, "--kernel", experiment.kernel,
+             {{"tuned", stencil::Kernel::tuned}, {"plain", stencil::Kernel::plain}},
+             "tuned (default) or plain; the bits are the same");
   command->add_flag("--quiet", options->quiet, "Print only the summary");
-  command
-      ->add_option("--every", options->every,
-                   "Time and count once in N steps (default: 1, or 16 with --quiet)")
-      ->check(CLI::Range(1, stencil::max_steps).description(""))
-      ->type_name("N");
-  command
-      ->add_option("--counters", options->counters,
-                   "Hardware counters: all (default), ipc, assists or none")
+  add_integer(*command, "--every", options->every, 1, stencil::max_steps,
+              "Time and count once in N steps (default: 1, or 16 with --quiet)");
+  add_value(*command, "--counters", "WHICH", options->counters,
+            "Hardware counters: all (default), ipc, assists or none")
       ->transform(
-          CLI::IsMember({"all", "ipc", "assists", "none"}, CLI::ignore_case).description(""))
-      ->type_name("WHICH");
-  command
-      ->add_option("--repeat", experiment.repeats,
-                   "Time the modes in N turns (default: 5 to 15 for several modes)")
-      ->check(CLI::Range(1, 1000).description(""))
-      ->type_name("N");
+          CLI::IsMember({"all", "ipc", "assists", "none"}, CLI::ignore_case).description(""));
+  add_integer(*command, "--repeat", experiment.repeats, 1, 1000,
+              "Time the modes in N turns (default: 5 to 15 for several modes)");
   command->add_flag("--verify", experiment.verify,
                     "Check the bits and measure the true error with MPFR; for small grids");
-  CLI::Option* picture =
-      command->add_option("--picture", experiment.picture, "Draw the wave and its subnormals")
-          ->type_name("FILE.png");
+  CLI::Option* picture = add_value(*command, "--picture", "FILE.png", experiment.picture,
+                                   "Draw the wave and its subnormals");
   command
       ->add_option("--picture-at", experiment.picture_steps,
                    "Draw after each of these steps (default: the last)")

@@ -53,33 +53,19 @@ void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats
 }  // namespace
 
 void SubjectOptions::add_to(CLI::App& command) {
-  command
-      .add_option("--lib", specs_,
-                  "A library from `fpmath list`, a .so, .a, .c, .cpp, .h, .cu or .py file, or "
-                  "exec:COMMAND; may be repeated (default: glibc)")
-      ->type_name("SPEC")
-      ->allow_extra_args(false);
-  command
-      .add_option("--symbol", symbols_,
-                  "The symbol to call, where it is not FUNC, or a pattern such as 'cr_{}'; may be "
-                  "repeated, with LIB=, FUNC= or LIB:FUNC= in front")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  command
-      .add_option("--signature", library_.signature,
-                  "The function's type in C, where the library does not tell")
-      ->type_name("TYPE");
-  command.add_option("--cflags", flags_, "Compiler flags for a source file or for OpenCL")
-      ->type_name("FLAGS");
-  command
-      .add_option("--python", python_, "The interpreter for a --lib in Python (default: python3)")
-      ->type_name("PROGRAM");
-  command.add_option("--platform", library_.platform, "The OpenCL platform (default: 0)")
-      ->check(finite_number(true))
-      ->type_name("N");
-  command.add_option("--device", library_.device, "The OpenCL device (default: 0)")
-      ->check(finite_number(true))
-      ->type_name("N");
+  add_value(command, "--lib", "SPEC", specs_,
+            "A library from `fpmath list`, a .so, .a, .c, .cpp, .h, .cu or .py file, or "
+            "exec:COMMAND; may be repeated (default: glibc)");
+  add_value(command, "--symbol", "NAME", symbols_,
+            "The symbol to call, where it is not FUNC, or a pattern such as 'cr_{}'; may be "
+            "repeated, with LIB=, FUNC= or LIB:FUNC= in front");
+  add_value(command, "--signature", "TYPE", library_.signature,
+            "The function's type in C, where the library does not tell");
+  add_value(command, "--cflags", "FLAGS", flags_, "Compiler flags for a source file or for OpenCL");
+  add_value(command, "--python", "PROGRAM", python_,
+            "The interpreter for a --lib in Python (default: python3)");
+  add_amount(command, "--platform", "N", library_.platform, "The OpenCL platform (default: 0)");
+  add_amount(command, "--device", "N", library_.device, "The OpenCL device (default: 0)");
   command
       .add_option_function<double>("--timeout", set_hang_timeout,
                                    "When a subject counts as hung (default: 5)")
@@ -220,22 +206,25 @@ std::set<std::string> SubjectOptions::errno_users(const Selection& selection,
 
 CLI::Option* add_results_option(CLI::App& command, std::string& path) {
   CLI::Option* option =
-      command
-          .add_option("--results", path,
-                      "In place of --lib: a table or .npy array of inputs and their results")
-          ->type_name("FILE");
+      add_value(command, "--results", "FILE", path,
+                "In place of --lib: a table or .npy array of inputs and their results");
   for (const char* other : {"--lib", "--symbol", "--signature", "--cflags", "--python"})
     option->excludes(other);
   return option;
 }
 
+CLI::Option* add_errno_option(CLI::App& command, ErrnoPolicy& policy) {
+  using enum ErrnoPolicy;
+  return add_choice(command, "--errno", policy,
+                    {{"auto", automatic}, {"required", required}, {"ignored", ignored}},
+                    "auto (default) requires errno if any function of the library sets it")
+      ->type_name("auto|required|ignored");
+}
+
 void add_format_option(CLI::App& command, std::vector<std::string>& formats) {
-  command
-      .add_option("--format", formats,
-                  "With `all`, the formats to keep; with --reference, that of the arguments")
-      ->type_name("FORMATS")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_value(command, "--format", "FORMATS", formats,
+            "With `all`, the formats to keep; with --reference, that of the arguments")
+      ->delimiter(',');
 }
 
 }  // namespace fpmath

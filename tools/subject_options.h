@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fpmath/utils/conform/demands.h"
 #include "fpmath/utils/subject/selection.h"
 #include "fpmath/utils/subject/symbol_choices.h"
 
@@ -58,6 +59,8 @@ class SubjectOptions {
 
 /// --results, after `SubjectOptions::add_to`.
 CLI::Option* add_results_option(CLI::App& command, std::string& path);
+
+CLI::Option* add_errno_option(CLI::App& command, ErrnoPolicy& policy);
 
 /// --format, with a list of formats.
 void add_format_option(CLI::App& command, std::vector<std::string>& formats);

@@ -126,11 +126,9 @@ ExitStatus run_sum(const SumOptions& options) {
 Command add_sum_command(CLI::App& app) {
   const auto options = std::make_shared<SumOptions>();
   CLI::App* command = app.add_subcommand("sum", "Sum a file exactly, or compare ways to sum it");
-  command
-      ->add_option("FILE", options->file.path,
-                   "A list, a table such as CSV, raw binary or .npy; - is standard input")
-      ->required()
-      ->type_name("");
+  add_positional(*command, "FILE", options->file.path,
+                 "A list, a table such as CSV, raw binary or .npy; - is standard input")
+      ->required();
 
   std::map<std::string, SumMethod> methods;
   for (const SumMethod method : all_sum_methods) methods.emplace(name(method), method);
@@ -155,12 +153,10 @@ Command add_sum_command(CLI::App& app) {
   CLI::Option* compare =
       command->add_flag("--compare", options->compare, "Show every method's error, spread and time")
           ->excludes(method);
-  command->add_option("--shuffles", options->shuffles.count, "Orders to try (default: 8)")
-      ->check(CLI::Range(0, 1'000'000).description(""))
-      ->type_name("N")
+  add_integer(*command, "--shuffles", options->shuffles.count, 0, 1'000'000,
+              "Orders to try (default: 8)")
       ->needs(compare);
-  command->add_option("--seed", options->shuffles.seed, "Seed of the shuffles (default: 1)")
-      ->type_name("N")
+  add_value(*command, "--seed", "N", options->shuffles.seed, "Seed of the shuffles (default: 1)")
       ->needs(compare);
   add_json_option(*command, options->json);
   return {command, [options] { return run_sum(*options); }};

@@ -66,30 +66,22 @@ Command add_trace_command(CLI::App& app) {
   trace::Request& request = options->request;
   CLI::App* command =
       app.add_subcommand("trace", "Find the lines of a program that make or consume subnormals");
-  command->add_option("program", request.command, "The program and its arguments, after --")
-      ->type_name("");
+  add_positional(*command, "program", request.command, "The program and its arguments, after --");
   command->positionals_at_end();
-  command->add_option("--events", options->events, "subnormal (default), nan, inf, a list, or all")
+  add_value(*command, "--events", "KINDS", options->events,
+            "subnormal (default), nan, inf, a list, or all")
       ->transform(
           CLI::IsMember({"subnormal", "nan", "inf", "all"}, CLI::ignore_case).description(""))
-      ->type_name("KINDS")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+      ->delimiter(',');
   command->add_flag("--exact", request.orders.exact, "Count every event, at microseconds each");
   add_denormals_option(*command, request.modes);
   command->get_option("--denormals")
       ->description("Trace the first of these modes and compare the others, as in ieee,ftz-daz");
-  command
-      ->add_option("--compare", options->files,
-                   "Also compare the numbers in this file of the program's; may be repeated")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-  command->add_option("--repeat", request.turns, "Time the modes in N turns (default: 5 to 15)")
-      ->check(CLI::Range(1, 1000).description(""))
-      ->type_name("N");
-  command->add_option("--top", options->top, "Print at most N sites (default: 20)")
-      ->check(CLI::Range(1, 1 << 20).description(""))
-      ->type_name("N");
+  add_value(*command, "--compare", "FILE", options->files,
+            "Also compare the numbers in this file of the program's; may be repeated");
+  add_integer(*command, "--repeat", request.turns, 1, 1000,
+              "Time the modes in N turns (default: 5 to 15)");
+  add_integer(*command, "--top", options->top, 1, 1 << 20, "Print at most N sites (default: 20)");
   add_output_option(*command, "-o,--output", options->text,
                     "Write the report to this file, and not to standard error");
   add_json_option(*command, options->json);

@@ -15,11 +15,11 @@ struct HardReport {
   UInt128 range_size;
   /// 0 for the hardest that were met.
   int bits;
-  HardList list;
   /// Such as "16 threads" or the name of a GPU.
   std::string machine;
-  double seconds;
-  bool interrupted;
+  HardList list{};
+  double seconds = 0;
+  bool interrupted = false;
 };
 
 /// Such as "45 seconds" or "3.1 years".
