@@ -121,7 +121,7 @@ struct Basis {
   return by_u || by_v;
 }
 
-/// The same for a run of one input.
+/// True only if the cubic is out of the band at `i`, which is a run of one input.
 [[nodiscard]] FPMATH_LANE bool excludes(const Cubic& tile, const Level& level, double i) {
   return distance(tile.at(i)) > level.band;
 }

@@ -28,12 +28,11 @@ fpmath_add_library(report
   text/audit_text.cpp
   text/conformance_report.cpp
   text/explanation_report.cpp
-  text/flags_text.cpp
   text/hard_report.cpp
   text/markdown_table.cpp
-  text/measures_text.cpp
   text/overview_csv.cpp
   text/overview_markdown.cpp
+  text/row_text.cpp
 )
 target_link_libraries(fpmath_report PUBLIC fpmath::audit)
 target_compile_options(fpmath_report PRIVATE -O1)

@@ -76,17 +76,11 @@ void add_kind_remarks(const Accuracy& row, Remarks& remarks) {
     if (count == 0 || kind == "inaccurate") continue;
     std::string words = kind;
     std::ranges::replace(words, '_', ' ');
-    const Example* found = row.examples.find(kind);
-    const Example example = found != nullptr ? *found : Example{};
+    const Example* example = row.examples.find(kind);
     remarks.push_back(with_example(
         {Weight::note, words, fmt::format("{} in {}", words, count_text(count, "result"))}, row,
-        example));
+        example != nullptr ? *example : Example{}));
   }
-}
-
-void add_load_remark(const Origin& origin, Remarks& remarks) {
-  if (origin.load_effect.empty()) return;
-  remarks.push_back({Weight::warning, "load effect", "loading the library " + origin.load_effect});
 }
 
 /// What the figures show to be wrong.
@@ -103,7 +97,8 @@ Remarks fault_remarks(const Accuracy& row) {
   }
   add_signal_remarks(row, remarks);
   add_shape_remarks(row, remarks);
-  add_load_remark(row, remarks);
+  if (!row.load_effect.empty())
+    remarks.push_back({Weight::warning, "load effect", "loading the library " + row.load_effect});
   if (!row.warning.empty()) remarks.push_back({Weight::warning, "warning", row.warning});
   add_kind_remarks(row, remarks);
   if (row.undecided > 0) {
@@ -117,13 +112,6 @@ Remarks fault_remarks(const Accuracy& row) {
                        Fault::unfinished});
   }
   return remarks;
-}
-
-/// The first release stored no verdict, and too little to tell what a pass rests on.
-std::string inputs_text(const Accuracy& row) {
-  const std::string inputs = count_text(row.inputs, "input");
-  if (row.partial) return fmt::format("stopped after {}; not a proof", inputs);
-  return row.exhaustive ? "all " + inputs : inputs + " tried; not a proof";
 }
 
 Remark rule_remark(const Conformity& row, const BrokenRule& finding) {
@@ -192,7 +180,7 @@ Assessment assess(const Accuracy& row) {
     settle(result);
     return result;
   }
-  result.rests_on = row.verdict.empty() ? inputs_text(row) : evidence_text(row, result.fails());
+  result.rests_on = evidence_text(row, result.fails());
   return result;
 }
 

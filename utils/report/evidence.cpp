@@ -53,6 +53,12 @@ std::string inputs_words(const Accuracy& row, bool fails) {
 }  // namespace
 
 std::string evidence_text(const Accuracy& row, bool fails) {
+  // The first release stored no verdict, and too little to tell what a pass rests on.
+  if (row.verdict.empty()) {
+    const std::string inputs = count_text(row.inputs, "input");
+    if (row.partial) return fmt::format("stopped after {}; not a proof", inputs);
+    return row.exhaustive ? "all " + inputs : inputs + " tried; not a proof";
+  }
   std::string words = inputs_words(row, fails);
   const HardCases hard = row.hard.value_or(HardCases{});
   if (hard.cases == 0) return words;

@@ -29,7 +29,7 @@ struct ModelRun {
 /// it for `mode`: x86 flushes what is tiny after rounding, and Arm what is tiny before.
 [[nodiscard]] ModelRun run_binary32_model(const Simulation& simulation, Denormals mode);
 
-/// The same steps with 256 bits and no underflow.
+/// All the steps of the problem, from rest, with 256 bits and no underflow.
 [[nodiscard]] Outputs<Real> run_precise_model(const Simulation& simulation);
 
 /// The true error of `outputs`: all that rounding and flushing did to them.

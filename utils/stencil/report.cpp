@@ -72,32 +72,25 @@ std::string timing_text(const Problem& problem, const ExperimentResult& findings
 }
 
 /// A table whose rows end in the largest difference of each output.
-class DifferenceTable {
- public:
-  explicit DifferenceTable(std::vector<Table::Column> columns)
-      : table_([&] {
-          for (const auto output : output_names) columns.push_back({std::string(output), right});
-          return columns;
-        }()) {}
+Table difference_table(std::vector<Table::Column> columns) {
+  for (const auto output : output_names) columns.push_back({std::string(output), right});
+  return Table(std::move(columns));
+}
 
-  void add(std::vector<std::string> cells, const Differences& differences) {
-    for (const Difference& d : differences) cells.push_back(fmt::format("{:.2g}", d.relative()));
-    table_.add(std::move(cells));
-  }
-  [[nodiscard]] std::string text() const { return table_.text(); }
-
- private:
-  Table table_;
-};
+void add_differences(Table& table, std::vector<std::string> cells, const Differences& differences) {
+  for (const Difference& d : differences) cells.push_back(fmt::format("{:.2g}", d.relative()));
+  table.add(std::move(cells));
+}
 
 std::string verification_text(const ExperimentResult& findings) {
-  DifferenceTable table({{"denormals"}, {"binary32 model"}});
+  Table table = difference_table({{"denormals"}, {"binary32 model"}});
   for (const Run& run : findings.runs) {
     if (!run.verification) return "";
     const std::int64_t wrong = differing(run.verification->from_model);
-    table.add({std::string(name(run.mode)),
-               wrong == 0 ? "same bits" : with_commas(wrong) + " values DIFFER"},
-              run.verification->true_error);
+    add_differences(table,
+                    {std::string(name(run.mode)),
+                     wrong == 0 ? "same bits" : with_commas(wrong) + " values DIFFER"},
+                    run.verification->true_error);
   }
   return "\nAgainst MPFR, with each output's largest error from a 256-bit run, over its peak:\n" +
          table.text();
@@ -106,14 +99,15 @@ std::string verification_text(const ExperimentResult& findings) {
 std::string comparison_text(const ExperimentResult& findings) {
   if (findings.runs.size() < 2) return "";
   const Run& baseline = findings.runs.front();
-  DifferenceTable table({{"denormals"},
-                         {fmt::format("slowdown of {}", name(baseline.mode))},
-                         {"values changed", right}});
+  Table table = difference_table({{"denormals"},
+                                  {fmt::format("slowdown of {}", name(baseline.mode))},
+                                  {"values changed", right}});
   for (const Run& run : findings.runs) {
     if (!run.from_baseline) continue;
-    table.add({std::string(name(run.mode)), ratio_text(ratio_of(baseline.times, run.times)),
-               with_commas(differing(*run.from_baseline))},
-              *run.from_baseline);
+    add_differences(table,
+                    {std::string(name(run.mode)), ratio_text(ratio_of(baseline.times, run.times)),
+                     with_commas(differing(*run.from_baseline))},
+                    *run.from_baseline);
   }
   return fmt::format("\nAgainst {}, with each output's largest difference, over its peak:\n{}",
                      name(baseline.mode), table.text());
@@ -162,7 +156,7 @@ Json run_json(const Problem& problem, const Run& run, const Run& baseline) {
     json["model_mismatches"] = differing(run.verification->from_model);
     json["true_error"] = to_json(run.verification->true_error);
   }
-  Json samples = Json::array();
+  Json& samples = json["samples"] = Json::array();
   for (const Sample& sample : run.samples) {
     samples.push_back({{"step", sample.step},
                        {"steps", sample.steps},
@@ -172,7 +166,6 @@ Json run_json(const Problem& problem, const Run& run, const Run& baseline) {
                        {"sxz_x", sample.of_stress.in_x},
                        {"syz_y", sample.of_stress.in_y}});
   }
-  json["samples"] = std::move(samples);
   Json& traces = json["seismograms"] = Json::array();
   for (std::size_t i = 0; i < run.seismograms.size(); ++i) {
     traces[i / problem.steps].push_back(hex(run.seismograms[i]));

@@ -1,11 +1,11 @@
 #include "fpmath/utils/sums/comparison.h"
 
 #include <algorithm>
-#include <chrono>
 #include <random>
 
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/timing.h"
 
 namespace fpmath::inline sums {
 namespace {
@@ -48,11 +48,7 @@ SumComparison<F> compare_methods(const Terms<F>& terms, SumPlace<F> place, Shuff
 
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::array<double, 3> times{};
-    for (double& seconds : times) {
-      const auto start = std::chrono::steady_clock::now();
-      run(row, place.threads);
-      seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
+    for (double& seconds : times) seconds = seconds_of([&] { run(row, place.threads); });
     rows[row].seconds = std::ranges::min(times);
     rows[row].sum = results[row].front();
     rows[row].ulp = std::abs(signed_ulp_error(results[row].front(), exact));

@@ -4,9 +4,10 @@
 #include <numeric>
 #include <vector>
 
+#include "fpmath/utils/support/packing.h"
+
 #ifdef FPMATH_HAVE_MPI
 #include "fpmath/math/sum_mpi.h"
-#include "fpmath/utils/support/packing.h"
 #endif
 
 namespace fpmath::inline sums {

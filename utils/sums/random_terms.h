@@ -10,8 +10,8 @@
 
 namespace fpmath::inline sums {
 
-/// The same random numbers on every call, with exponents uniform in [-spread, spread] and both
-/// signs. A spread of 0 gives [1, 2).
+/// Random numbers from a fixed seed, with exponents uniform in [-spread, spread] and both signs.
+/// A spread of 0 gives [1, 2).
 template <Summable F>
 [[nodiscard]] std::vector<F> random_terms(std::size_t count, int spread) {
   using Bits = FPBits<F>;

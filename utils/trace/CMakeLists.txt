@@ -36,7 +36,7 @@ fpmath_add_library(trace
   trace.cpp
 )
 target_link_libraries(fpmath_trace
-  PUBLIC fpmath::support PRIVATE fpmath::support fpmath::sums Dw::Dw)
+  PUBLIC fpmath::support PRIVATE fpmath::sums Dw::Dw)
 target_compile_options(fpmath_trace PRIVATE -O1)
 add_dependencies(fpmath_trace fpmath_trace_agent)
 set(agent "${CMAKE_CURRENT_BINARY_DIR}/agent.so")

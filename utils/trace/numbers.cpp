@@ -117,13 +117,8 @@ Contents contents_of_file(const OutputName& name) {
   const std::string& path = name.path;
   InputFile input(path);
   if (is_npy(input) || name.raw_type) {
-    NumberFileOptions options;
-    options.path = path;
-    if (!is_npy(input)) {
-      options.format = NumberFormat::raw;
-      options.type = name.raw_type;
-    }
-    NumberFile file(options);
+    NumberFile file(is_npy(input) ? NumberFileOptions{path, {}, {}}
+                                  : NumberFileOptions{path, NumberFormat::raw, name.raw_type});
     return {file.type() == FormatId::binary32 ? read_array<float>(file, path)
                                               : read_array<double>(file, path)};
   }

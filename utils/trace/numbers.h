@@ -21,7 +21,7 @@ struct Contents {
   std::vector<double> numbers;
   /// Of text: a hash of each stretch between blanks, numbers included.
   std::vector<double> words{};
-  /// The same, with all numbers taken as alike.
+  /// Of text: a hash of each stretch between blanks, with all numbers taken as alike.
   std::vector<double> wordings{};
 };
 
@@ -49,7 +49,7 @@ class Output {
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
   /// Whether every run gave that number, and as many in all.
   [[nodiscard]] bool steady(std::size_t index) const { return !unsteady_[index]; }
-  /// The same, for its being a zero, an infinity, a NaN or another number.
+  /// Whether all runs agree on its being a zero, an infinity, a NaN or another number.
   [[nodiscard]] bool keeps_kind(std::size_t index) const { return !kind_varies_[index]; }
   /// Whether some run gave more or fewer than the first.
   [[nodiscard]] bool count_varies() const { return count_varies_; }

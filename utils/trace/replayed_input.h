@@ -20,7 +20,7 @@ class ReplayedInput {
 
   /// A descriptor for the first run, or -1 for this process's own.
   [[nodiscard]] int first() const { return pipe_[0]; }
-  /// The same for a later run, once the one before has ended.
+  /// A descriptor for a later run, or -1 for this process's own. The run before has ended.
   [[nodiscard]] int again();
 
  private:

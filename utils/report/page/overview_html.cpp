@@ -63,28 +63,25 @@ Json page_table(const ResultTable<Record>& table, PageDetails& details, auto... 
 Json page_problems(const std::vector<Problem>& problems) {
   Json all = Json::array();
   for (const Problem& problem : problems) {
-    Json& json = all.emplace_back();
-    json["subject"] = problem.subject;
-    json["scope"] = problem.scope;
-    json["remarks"] = page_remarks(problem.remarks);
-    json["kind"] = name(problem.kind);
-    json["entry"] = problem.entry ? Json(*problem.entry) : Json();
+    all.push_back({{"subject", problem.subject},
+                   {"scope", problem.scope},
+                   {"remarks", page_remarks(problem.remarks)},
+                   {"kind", name(problem.kind)},
+                   {"entry", problem.entry ? Json(*problem.entry) : Json()}});
   }
   return all;
 }
 
 Json page_speed(const SpeedPoint& point) {
   const std::vector<std::string>& path = point.timing->path;
-  Json json;
-  json["measure"] = path[1];
-  json["function"] = path[2];
-  json["range"] = path[3];
-  json["mode"] = path[4];
-  json["library"] = point.timing->library;
-  json["ns"] = point.timing->median_ns;
-  json["entry"] = point.audit ? Json(*point.audit) : Json();
-  json["lack"] = point.lack;
-  return json;
+  return {{"measure", path[1]},
+          {"function", path[2]},
+          {"range", path[3]},
+          {"mode", path[4]},
+          {"library", point.timing->library},
+          {"ns", point.timing->median_ns},
+          {"entry", point.audit ? Json(*point.audit) : Json()},
+          {"lack", point.lack}};
 }
 
 /// A long run is drawn as the means of neighbouring samples: [step, ms a step, subnormals].
@@ -116,25 +113,22 @@ void add_page_document(const Document& document, Json& data) {
                      with_commas(row.repetitions), document.file}));
   }
   if (document.kind != Kind::stencil) return;
-  Json& stencil = data["stencils"].emplace_back();
-  stencil["problem"] = document.stencil_problem;
-  stencil["runs"] = Json::array();
+  Json runs = Json::array();
   for (const StencilRun& run : document.stencil_runs) {
-    Json& json = stencil["runs"].emplace_back();
-    json["mode"] = run.denormals;
-    json["time"] = time_text(1e9 * run.seconds);
-    json["share"] = fmt::format("{:.3g}%", 100 * run.subnormal_share);
-    json["samples"] = page_samples(run.samples);
+    runs.push_back({{"mode", run.denormals},
+                    {"time", time_text(1e9 * run.seconds)},
+                    {"share", fmt::format("{:.3g}%", 100 * run.subnormal_share)},
+                    {"samples", page_samples(run.samples)}});
   }
+  data["stencils"].push_back({{"problem", document.stencil_problem}, {"runs", runs}});
 }
 
 Json page_data(const Overview& overview, PageDetails& details) {
   Json data;
   data["headline"] = overview.headline;
   data["totals"] = overview.totals;
-  data["notes"]["speed"] = speed_note;
-  data["notes"]["stencil"] = stencil_note;
-  data["notes"]["benchmarks"] = benchmarks_note;
+  data["notes"] = {
+      {"speed", speed_note}, {"stencil", stencil_note}, {"benchmarks", benchmarks_note}};
   for (const char* list : {"speeds", "timings", "stencils", "sources"}) data[list] = Json::array();
   for (const SpeedPoint& point : overview.speeds) data["speeds"].push_back(page_speed(point));
   for (const Document& document : overview.documents) add_page_document(document, data);

@@ -33,8 +33,7 @@ bool surely_breaks(const Accuracy& row, const Binade& binade) {
   if (!row.limit || row.over_limit == 0) return false;
   const StoredLimit& limit = *row.limit;
   if (is_in_plain_ulps(limit)) return binade.max_ulp > limit.max_ulp;
-  return limit.correctly_rounded && limit.inside.empty() && limit.outside.empty() &&
-         binade.misrounded > 0;
+  return limit.correctly_rounded && is_uniform(limit) && binade.misrounded > 0;
 }
 
 }  // namespace

@@ -17,12 +17,10 @@ namespace {
 
 template <typename Record>
 Json common_cell(const Entry<Record>& entry) {
-  Json cell;
-  cell["line"] = entry.line;
-  cell["column"] = entry.column;
-  cell["standing"] = standing_name(entry.assessment.standing);
-  cell["tags"] = entry.assessment.tags(Weight::warning);
-  return cell;
+  return {{"line", entry.line},
+          {"column", entry.column},
+          {"standing", standing_name(entry.assessment.standing)},
+          {"tags", entry.assessment.tags(Weight::warning)}};
 }
 
 Json common_detail(const Origin& origin, const Assessment& assessment, const std::string& verdict) {
@@ -30,15 +28,13 @@ Json common_detail(const Origin& origin, const Assessment& assessment, const std
       origin.format, origin.version, (describes_host(origin.target) ? "host " : "") + origin.target,
       origin.build_id.empty() ? "" : "build " + origin.build_id.substr(0, 12)};
   std::erase(facts, "");
-  Json detail;
-  detail["function"] = origin.function;
-  detail["library"] = origin.library;
-  detail["origin"] = fmt::format("{}", fmt::join(facts, " · "));
-  detail["verdict"] = verdict;
-  detail["restsOn"] = assessment.rests_on;
-  detail["notChecked"] = fmt::format("{}", fmt::join(assessment.not_checked, "; "));
-  detail["remarks"] = page_remarks(assessment.remarks);
-  return detail;
+  return {{"function", origin.function},
+          {"library", origin.library},
+          {"origin", fmt::format("{}", fmt::join(facts, " · "))},
+          {"verdict", verdict},
+          {"restsOn", assessment.rests_on},
+          {"notChecked", fmt::format("{}", fmt::join(assessment.not_checked, "; "))},
+          {"remarks", page_remarks(assessment.remarks)}};
 }
 
 /// A class of report.css.

@@ -56,6 +56,12 @@ class Codec {
     }
   }
 
+  /// Calls `list(codec)` for the object at `key`, which may have other fields already.
+  void within(std::string_view key, const auto& list) {
+    if (input_ != nullptr) return list(Codec((*input_)[key]));
+    list(Codec((*output_)[std::string(key)]));
+  }
+
   /// Refuses a file in which the field just listed is not as `expected`.
   void check(bool holds, std::string_view expected) const {
     if (input_ != nullptr) (*input_)[last_key_].require(holds, expected);
@@ -138,8 +144,6 @@ class Codec {
 void list_fields(Codec& field, Origin& origin);
 void list_fields(Codec& field, StoredLimit& limit);
 void list_fields(Codec& field, Document& document);
-/// The document's fields that stand in `environment`.
-void list_environment(Codec& field, Document& document);
 
 /// `object` with the record's fields added.
 template <typename Record>

@@ -54,10 +54,9 @@ void complete(Document& document) {
 
 std::string read_stencil_problem(const Field& root) {
   const Field problem = root["problem"];
-  const std::uint64_t threads = root["threads"].count();
-  return fmt::format("{}x{}, order {}, {} steps, {} kernel, {} thread{}", problem["nx"].count(),
+  return fmt::format("{}x{}, order {}, {} steps, {} kernel, {}", problem["nx"].count(),
                      problem["ny"].count(), problem["order"].count(), problem["steps"].count(),
-                     root["kernel"].text(), threads, threads == 1 ? "" : "s");
+                     root["kernel"].text(), count_text(root["threads"].count(), "thread"));
 }
 
 StencilRun read_stencil_run(const Field& field) {
@@ -131,8 +130,6 @@ Document read_document(const std::string& path) {
 
   Codec codec(root);
   list_fields(codec, document);
-  Codec environment_codec(environment);
-  list_environment(environment_codec, document);
   complete(document);
   if (document.kind != Kind::stencil) return document;
 

@@ -242,11 +242,10 @@ static void list_fields(Codec& field, Cost& cost) {
   field.always("mpfr_evaluations", cost.mpfr_evaluations);
 }
 
-void list_environment(Codec& field, Document& document) {
-  field.when(document.kind == Kind::audit, "costs", document.costs);
-}
-
 void list_fields(Codec& field, Document& document) {
+  field.within("environment", [&](Codec environment) {
+    environment.when(document.kind == Kind::audit, "costs", document.costs);
+  });
   field.when(document.kind == Kind::audit, "partial", document.partial);
   field.if_set("interrupted", document.interrupted);
   field.always("failures", document.crashes);

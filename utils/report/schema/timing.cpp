@@ -7,13 +7,10 @@
 #include <string_view>
 #include <utility>
 
+#include "fpmath/utils/support/turns.h"
+
 namespace fpmath::report {
 namespace {
-
-double middle_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-}
 
 /// A timing with its `name`, `path` and `library`. docs/benchmarks.md lists the names.
 BenchmarkRow timing_named(const std::string& title) {
@@ -41,11 +38,11 @@ BenchmarkRow timing_named(const std::string& title) {
 /// There is at least one value.
 Measurement summarise_repetitions(std::vector<double> values) {
   const auto count = static_cast<double>(values.size());
-  Measurement series{values.size(), middle_of(values)};
+  Measurement series{values.size(), median(values)};
   if (count >= 5) {
     // For a normal distribution, the standard deviation is 1.4826 median absolute deviations.
     for (double& value : values) value = std::abs(value - series.median);
-    series.spread = 1.4826 * middle_of(values);
+    series.spread = 1.4826 * median(values);
     return series;
   }
   const double mean = std::reduce(values.begin(), values.end()) / count;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "fpmath/utils/audit/profile.h"
 #include "fpmath/utils/oracle/functions/function.h"
@@ -54,31 +53,24 @@ StoredLimit stored_limit(const Limit& whole) {
   return stored;
 }
 
-template <typename Record>
-Record stored_interval(const Operation& operation, const Row& row, const Subtotal& part) {
-  Record record;
-  std::tie(record.from, record.to) = bounds_of(operation, part);
-  record.max_ulp = part.tally.worst.error;
-  record.wide_max_ulp = wide_ulps(operation, part.tally.worst, row.mode.rounding);
-  record.worst_input = operation.arguments(part.tally.worst.at.input);
-  return record;
+Interval stored_interval(const Operation& operation, const Row& row, const Subtotal& part) {
+  const auto [from, to] = bounds_of(operation, part);
+  const Worst& worst = part.tally.worst;
+  return {from, to, worst.error, operation.arguments(worst.at.input),
+          wide_ulps(operation, worst, row.mode.rounding)};
 }
 
 Binade stored_binade(const Operation& operation, const Row& row, const Subtotal& part) {
-  auto binade = stored_interval<Binade>(operation, row, part);
-  binade.inputs = part.tally.inputs();
-  binade.misrounded = part.tally.misrounded();
-  if (binade.misrounded > 0 && row.method != Method::search)
-    binade.fingerprint = part.tally.fingerprint;
+  const Tally& tally = part.tally;
+  Binade binade{stored_interval(operation, row, part), tally.inputs(), tally.misrounded(), {}};
+  if (binade.misrounded > 0 && row.method != Method::search) binade.fingerprint = tally.fingerprint;
   return binade;
 }
 
 BreachInterval stored_breaches(const Operation& operation, const Row& row, const Subtotal& part) {
-  auto interval = stored_interval<BreachInterval>(operation, row, part);
-  interval.over_limit = part.tally.breaches.count;
-  interval.example = operation.arguments(part.tally.breaches.first.input);
-  interval.example_result = operation.result_text(part.tally.breaches.first.result);
-  return interval;
+  const auto& [count, first] = part.tally.breaches;
+  return {stored_interval(operation, row, part), count, operation.arguments(first.input),
+          operation.result_text(first.result)};
 }
 
 void store_counts(const Operation& operation, const Row& row, Figures& stored) {
@@ -245,9 +237,8 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
   if (row.method == Method::search) stored.seed = audit.seed;
   stored.exhaustive = row.is_exhaustive();
   stored.partial = row.partial;
-  if (const auto& lone = row.lone_call) {
+  if (const auto& lone = row.lone_call)
     stored.lone_call = {operation.result_text(lone->result), lone->error, lone->breaks_limit};
-  }
   if (audit.lanes > 1) stored.lanes = audit.lanes;
   if (audit.limit.is_set())
     stored.limit_covers = !row.has_unlimited_input ? "all"
@@ -392,8 +383,6 @@ void add_not_judged(Document& document, std::span<const LeftOut> functions, bool
 
 Json document_json(Document document) {
   Json head = json_document(name(document.kind));
-  Codec environment(head["environment"]);
-  list_environment(environment, document);
   return with_fields(std::move(document), std::move(head));
 }
 

@@ -9,8 +9,7 @@
 
 #include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/phrases.h"
-#include "fpmath/utils/report/text/flags_text.h"
-#include "fpmath/utils/report/text/measures_text.h"
+#include "fpmath/utils/report/text/row_text.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/internal_error.h"
 #include "fpmath/utils/support/text.h"
@@ -45,8 +44,10 @@ std::vector<std::string> with_figures(std::vector<std::string> cells, const Accu
   return cells;
 }
 
-Table figures_table(const std::string& title) {
-  return Table({{title}, {"inputs", right}, {"misrounded", right}, {"max ULP"}, {"at"}});
+/// `columns`, and then those of `with_figures`.
+std::vector<Table::Column> figure_columns(std::vector<Table::Column> columns) {
+  columns.insert(columns.end(), {{"inputs", right}, {"misrounded", right}, {"max ULP"}, {"at"}});
+  return columns;
 }
 
 std::string histogram_text(const Accuracy& row) {
@@ -90,7 +91,7 @@ std::string binades_text(const Accuracy& row, Detail detail) {
     binades.resize(std::min(binades.size(), binades_shown));
     if (binades.empty() || row.binades.size() == 1) return "";
   }
-  Table table = figures_table(detail == Detail::binades ? "binade" : "worst binades");
+  Table table(figure_columns({{detail == Detail::binades ? "binade" : "worst binades"}}));
   for (const Binade& part : binades) {
     table.add({ends_text(part), with_commas(part.inputs), with_commas(part.misrounded),
                largest_cell(row, part.max_ulp, part.wide_max_ulp),
@@ -124,7 +125,7 @@ std::string breach_text(const Accuracy& row) {
 }
 
 std::string mode_section(std::span<const Accuracy> rows, Detail detail) {
-  Table table = figures_table("range");
+  Table table(figure_columns({{"range"}}));
   for (const Accuracy& row : rows) {
     const bool short_bounds = row.bounds.starts_with('[') && row.bounds.size() < 20 &&
                               row.range.find(':') == std::string::npos;
@@ -239,14 +240,9 @@ std::string audit_text(const Document& audit, Detail detail) {
 }
 
 std::string summary_text(const Document& document) {
-  Table table({{"function"},
-               {"library"},
-               {"mode"},
-               {"inputs", right},
-               {"misrounded", right},
-               {"max ULP"},
-               {"at"},
-               {""}});
+  auto columns = figure_columns({{"function"}, {"library"}, {"mode"}});
+  columns.emplace_back();
+  Table table(columns);
   for (const WholeRow& whole : whole_rows(document.audits)) {
     const Accuracy& row = *whole.row;
     auto cells = with_figures({row.label(), row.library, mode_of(row)}, row);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/support/text.h"
 
@@ -23,8 +24,7 @@ std::string finding_text(const Conformity& row, const BrokenRule& finding) {
 
 std::string conformance_heading(const Conformity& row) {
   const char* const failure = row.conforms ? "fails --strict" : "does not conform";
-  std::vector<std::string> unchecked = row.not_checked.value_or(std::vector<std::string>{});
-  if (!row.errno_checked) unchecked.emplace_back("errno");
+  const std::vector<std::string> unchecked = assess(row).not_checked;
   std::string scope = with_commas(row.calls) + " calls";
   if (!unchecked.empty()) scope += fmt::format("; {} not checked", fmt::join(unchecked, ", "));
   if (!row.leniency.empty() && !row.strict) scope += "; " + row.leniency;

@@ -109,18 +109,16 @@ std::string hard_text(const HardReport& report, std::size_t most_shown) {
     text += fmt::format("  and {} more, which -o and --json write\n",
                         with_commas(hardest.size() - most_shown));
 
-  std::vector<const Family*> families;
-  families.reserve(report.list.families.size());
-  for (const Family& family : report.list.families) families.push_back(&family);
+  std::vector<Family> families = report.list.families;
   std::ranges::stable_sort(families, std::greater(),
-                           [](const Family* f) { return f->members.count; });
+                           [](const Family& f) { return f.members.count; });
   if (!families.empty()) {
     text += fmt::format("Besides, {}, of which every member is hard or exact:\n",
                         so_many(families.size(), "dense family", "dense families"));
   }
   constexpr std::size_t most_families = 8;
-  for (const Family* family : std::span(families).first(std::min(most_families, families.size())))
-    text += fmt::format("  {}\n", family_text(report, *family));
+  for (const Family& family : std::span(families).first(std::min(most_families, families.size())))
+    text += fmt::format("  {}\n", family_text(report, family));
   if (families.size() > most_families)
     text += fmt::format("  and {} smaller\n", with_commas(families.size() - most_families));
   if (found.exact > 0) {
@@ -177,11 +175,10 @@ Json hard_json(const HardReport& report) {
   document["not_finite"] = input_count_json(found.not_finite);
   document["undecided"] = input_count_json(found.undecided);
   document["exact"] = input_count_json(found.exact);
-  Json examples = Json::array();
+  Json& examples = document["exact_examples"] = Json::array();
   for (const Ordinal x : found.exact_examples) examples.push_back(arguments_at(report, x));
-  document["exact_examples"] = std::move(examples);
   document["cases"] = cases_json(report, found.cases);
-  Json families = Json::array();
+  Json& families = document["families"] = Json::array();
   for (const Family& family : report.list.families) {
     families.push_back({{"first", arguments_at(report, family.members.first)},
                         {"last", arguments_at(report, family.members.last())},
@@ -190,7 +187,6 @@ Json hard_json(const HardReport& report) {
                         {"samples", cases_json(report, family.samples)},
                         {"exact_samples", family.exact_samples}});
   }
-  document["families"] = std::move(families);
   document["machine"] = report.machine;
   document["seconds"] = report.seconds;
   return document;

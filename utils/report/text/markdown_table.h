@@ -24,6 +24,7 @@ class MarkdownTable {
 
   /// Takes one cell for each heading.
   void add(std::vector<std::string> cells) { lines_.push_back(std::move(cells)); }
+  [[nodiscard]] std::size_t size() const { return lines_.size(); }
 
   /// It starts with an empty line, and leaves out empty columns. Without lines it is empty.
   [[nodiscard]] std::string text() const;

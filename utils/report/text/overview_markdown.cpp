@@ -256,6 +256,13 @@ std::string conformance_markdown(const ResultTable<Conformity>& results) {
          folded("The functions that conform in every library", table(others));
 }
 
+/// A table under its note, and folded away if it has many lines, each of which is a `noun`.
+std::string noted(std::string_view note, const MarkdownTable& table, std::string_view noun) {
+  return titled(note, table.size() > most_lines
+                          ? folded(count_text(table.size(), noun), table.text())
+                          : table.text());
+}
+
 std::string speed_markdown(const Overview& overview) {
   MarkdownTable table({{"Function", Role::context},
                        {"Library"},
@@ -279,11 +286,7 @@ std::string speed_markdown(const Overview& overview) {
     }
     table.add(std::move(cells));
   }
-  if (overview.speeds.empty()) return "";
-  return fmt::format("\n{}\n", speed_note) +
-         (overview.speeds.size() > most_lines
-              ? folded(count_text(overview.speeds.size(), "time"), table.text())
-              : table.text());
+  return noted(speed_note, table, "time");
 }
 
 std::string timings_markdown(std::span<const Document> documents) {
@@ -293,18 +296,14 @@ std::string timings_markdown(std::span<const Document> documents) {
                        {"Repetitions", Role::figure},
                        {"Not run"},
                        {"File", Role::context}});
-  std::size_t count = 0;
   for (const Document& document : documents) {
-    count += document.timings.size();
     for (const BenchmarkRow& row : document.timings) {
       table.add(escaped({row.name, row.error.empty() ? time_text(row.median_ns) : "",
                          row.repetitions > 1 ? "±" + time_text(row.spread_ns) : "",
                          with_commas(row.repetitions), row.error, document.file}));
     }
   }
-  if (count == 0) return "";
-  return fmt::format("\n{}\n", benchmarks_note) +
-         (count > most_lines ? folded(count_text(count, "benchmark"), table.text()) : table.text());
+  return noted(benchmarks_note, table, "benchmark");
 }
 
 std::string stencil_markdown(std::span<const Document> documents) {
@@ -320,8 +319,7 @@ std::string stencil_markdown(std::span<const Document> documents) {
                          assess(run).tags(Weight::note)}));
     }
   }
-  const std::string text = table.text();
-  return text.empty() ? "" : fmt::format("\n{}\n{}", stencil_note, text);
+  return titled(stencil_note, table.text());
 }
 
 std::string sources_markdown(std::span<const Document> documents) {

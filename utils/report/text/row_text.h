@@ -1,3 +1,4 @@
+// The paragraphs of `fpmath audit` that tell more of one row than its line of the table.
 #pragma once
 
 #include <string>
@@ -12,5 +13,9 @@ namespace fpmath::report {
 
 /// The lines on the function's range, monotonicity and symmetry, if they were checked.
 [[nodiscard]] std::string shape_text(const Accuracy& row);
+
+/// The row's wrong flags and errno: counts, and for each rule an example and intervals.
+/// Empty if they were not judged.
+[[nodiscard]] std::string flags_text(const Accuracy& row);
 
 }  // namespace fpmath::report
