@@ -26,27 +26,22 @@ Ordinal draw_one(const NumberLine& line, const Range& range, std::mt19937_64& ra
 
 }  // namespace
 
-Columns draw_arguments(const Operation& operation, std::span<const Range> ranges,
-                       std::size_t count) {
-  std::vector<Input> inputs(count);
-  std::mt19937_64 random(1);
-  for (std::size_t k = 0; k < ranges.size(); ++k) {
-    const NumberLine line(operation.argument_type(k));
-    for (Input& input : inputs) input[k] = line.encoding(draw_one(line, ranges[k], random));
-  }
-  return {operation.signature, inputs};
-}
-
 std::string name_of(const Ranges& ranges) {
   const bool alike = ranges.front().name == ranges.back().name;
   return alike ? ranges.front().name : ranges.front().name + ',' + ranges.back().name;
 }
 
 Columns Workload::draw(const Operation& operation, std::size_t count) const {
-  if (cases.empty()) return draw_arguments(operation, ranges, count);
   std::vector<Input> inputs(count);
-  for (std::size_t i = 0; i < count; ++i) inputs[i] = cases[i * cases.size() / count];
-  std::ranges::shuffle(inputs, std::mt19937_64(1));
+  std::mt19937_64 random(1);
+  if (!cases.empty()) {
+    for (std::size_t i = 0; i < count; ++i) inputs[i] = cases[i * cases.size() / count];
+    std::ranges::shuffle(inputs, random);
+  }
+  for (std::size_t k = 0; k < ranges.size(); ++k) {
+    const NumberLine line(operation.argument_type(k));
+    for (Input& input : inputs) input[k] = line.encoding(draw_one(line, ranges[k], random));
+  }
   return {operation.signature, inputs};
 }
 

@@ -12,11 +12,6 @@
 
 namespace fpmath {
 
-/// Draws each argument from its range, the same in every run. `all`, `finite` and a range with an
-/// infinite end are uniform in the encoding; any other is uniform in the value.
-[[nodiscard]] Columns draw_arguments(const Operation& operation, std::span<const Range> ranges,
-                                     std::size_t count);
-
 /// One range for each argument.
 using Ranges = std::vector<Range>;
 
@@ -29,6 +24,8 @@ struct Workload {
   Ranges ranges;
   std::span<const Input> cases;
 
+  /// Every run draws the same. `all`, `finite` and a range with an infinite end are uniform in the
+  /// encoding; any other is uniform in the value.
   /// Cases come equally often, or evenly spaced if they are too many, and in a seeded random order
   /// that no branch predictor learns.
   [[nodiscard]] Columns draw(const Operation& operation, std::size_t count) const;

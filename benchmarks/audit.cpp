@@ -13,7 +13,6 @@
 #include "fpmath/benchmarks/arguments.h"
 #include "fpmath/benchmarks/families.h"
 #include "fpmath/benchmarks/subjects.h"
-#include "fpmath/utils/audit/sweep/sweep.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/support/error.h"

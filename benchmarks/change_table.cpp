@@ -75,31 +75,18 @@ std::string accuracy_cells(const Row& before, const Row& after) {
                      with_commas(then.misrounded()), with_commas(now.misrounded()));
 }
 
-class Timings {
- public:
-  explicit Timings(const std::vector<TimedRun>& runs) {
-    for (const TimedRun& run : runs) {
-      if (run.run_type == TimedRun::RT_Iteration) runs_[run.run_name.function_name] = &run;
-    }
-  }
+/// The run of each row, by its name.
+using Timings = std::map<std::string, const TimedRun*>;
 
-  /// The row's time and its baseline's, from the same turns; empty if it did not run.
-  [[nodiscard]] std::string cell(const std::string& row) const {
-    const auto found = runs_.find(row);
-    if (found == runs_.end()) return "";
-    const benchmark::UserCounters& counters = found->second->counters;
-    const auto counter = [&](const char* name) {
-      return counters.contains(name) ? counters.at(name).value : 0.0;
-    };
-    if (counter("ratio") == 0) return "too short to compare";
-    const Ratio ratio{counter("ratio"), counter("ratio_low"), counter("ratio_high")};
-    return fmt::format("{:.2f} → {:.2f}: {}", counter("baseline_ns"),
-                       counter("baseline_ns") * ratio.value, ratio_text(ratio));
-  }
-
- private:
-  std::map<std::string, const TimedRun*> runs_;
-};
+/// The row's time and its baseline's, from the same turns; empty if it did not run.
+std::string timing_cell(const Timings& timings, const std::string& row) {
+  if (!timings.contains(row)) return "";
+  benchmark::UserCounters counters = timings.at(row)->counters;
+  const Ratio ratio{counters["ratio"], counters["ratio_low"], counters["ratio_high"]};
+  if (ratio.value == 0) return "too short to compare";
+  const double baseline = counters["baseline_ns"];
+  return fmt::format("{:.2f} → {:.2f}: {}", baseline, baseline * ratio.value, ratio_text(ratio));
+}
 
 /// Adds one function's lines to the table of each later library.
 void add_lines(const Rivals& rivals, const Timings& timings, int threads,
@@ -111,7 +98,7 @@ void add_lines(const Rivals& rivals, const Timings& timings, int threads,
       std::vector<Row> after;
       for (const Mode mode : first.trial.modes) {
         const auto cell = [&](std::string_view family) {
-          return timings.cell(function_row_name(family, *rival->subject, workload, mode));
+          return timing_cell(timings, function_row_name(family, *rival->subject, workload, mode));
         };
         if (cell("throughput").empty() && cell("latency").empty()) continue;
         if (before.empty()) before = audit_workload(first, workload, threads, notes);
@@ -143,7 +130,10 @@ void note_absences(const Plan& plan, const Rivals& rivals, Notes& notes) {
 }  // namespace
 
 std::string change_table(const Plan& plan, const std::vector<TimedRun>& runs, int threads) {
-  const Timings timings(runs);
+  Timings timings;
+  for (const TimedRun& run : runs) {
+    if (run.run_type == TimedRun::RT_Iteration) timings[run.run_name.function_name] = &run;
+  }
   std::map<std::string, std::string> tables;
   Notes notes;
   for (const Rivals& rivals : rivals_in(plan)) {

@@ -1,10 +1,7 @@
 // The throughput and latency of any library's function.
 #include <benchmark/benchmark.h>
-#include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 

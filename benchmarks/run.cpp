@@ -13,6 +13,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/machine.h"
 #include "fpmath/utils/support/memory_file.h"
+#include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/turns.h"
 
 namespace fpmath {
@@ -87,10 +88,7 @@ bool asks_for_repetitions(const std::string& flag) {
 
 /// `words` starts with the program's name. Google Benchmark keeps a pointer to that.
 void parse_flags(std::vector<std::string>& words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  std::vector<char*> arguments = c_strings(words);
   int count = static_cast<int>(words.size());
   benchmark::Initialize(&count, arguments.data(), refuse_value);
   if (count > 1) {

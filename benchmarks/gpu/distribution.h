@@ -17,7 +17,7 @@ struct GpuDistribution {
     /// A uniform exponent from `low` to `high` inclusive, with a random sign and fraction.
     /// The exponent emin - 1 gives subnormals, and never zero.
     exponent,
-    /// The same, but positive.
+    /// A uniform exponent from `low` to `high` inclusive, with a random fraction and no sign.
     positive_exponent,
   };
   Kind kind = Kind::value;

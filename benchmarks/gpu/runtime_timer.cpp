@@ -1,12 +1,13 @@
 #include "fpmath/benchmarks/gpu/runtime_timer.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "fpmath/gpu/subject/builtins.h"
+#include "fpmath/gpu/subject/kernel_call.h"
+#include "fpmath/utils/support/internal_error.h"
 
 namespace fpmath {
 namespace {
@@ -15,44 +16,19 @@ constexpr std::string_view timers_text =
 #include "timers_text.inc"
     ;
 
-std::string_view device_name(GpuPlatform platform, Type type) {
-  return type.is_integer() ? type.c_name() : device_type(platform, type.format()).name;
-}
-
 /// The statements that call the function on the words `x`, and store its results in the words `y`.
 std::string call_text(GpuPlatform platform, const KernelSource& source) {
   const Signature& signature = source.operation.signature;
-  const auto name_of = [&](const Parameter& parameter) {
-    const std::string_view type = device_name(platform, parameter.type);
-    if (parameter.complex || type.empty()) {
-      throw Error("{} cannot be timed on a GPU, which has no {}", source.operation.name(),
-                  parameter.c_name());
-    }
-    return type;
-  };
-  std::string before;
-  std::string after;
-  std::vector<std::string> passed;
-  int argument = 0;
-  int result = signature.returned() ? 1 : 0;
-  for (const Parameter& parameter : signature.parameters()) {
-    const std::string variable = fmt::format("fpmath_{}", passed.size());
-    if (parameter.passing == Parameter::Passing::result_pointer) {
-      before += fmt::format("{} {};\n", name_of(parameter), variable);
-      after +=
-          fmt::format("fpmath_y[{}] = fpmath::timers::recast<Word>({});\n", result++, variable);
-    } else {
-      before += fmt::format("const {0} {1} = fpmath::timers::recast<{0}>(fpmath_x[{2}]);\n",
-                            name_of(parameter), variable, argument++);
-    }
-    passed.push_back(parameter.passing == Parameter::Passing::value ? variable : '&' + variable);
-  }
-  std::string call = fmt::format("::{}({})", source.symbol, fmt::join(passed, ", "));
-  if (const auto& returned = signature.returned()) {
-    call =
-        fmt::format("fpmath_y[0] = fpmath::timers::recast<Word, {}>({})", name_of(*returned), call);
-  }
-  return before + call + ";\n" + after;
+  FPMATH_ASSERT(has_device_signature(source.operation));
+  const auto spell = [&](Type type) { return device_type(platform, type).name; };
+  std::vector<std::string> arguments(signature.arguments().size());
+  for (std::size_t k = 0; k < arguments.size(); ++k)
+    arguments[k] =
+        fmt::format("fpmath::timers::recast<{}>(fpmath_x[{}])", spell(signature.arguments()[k]), k);
+  std::string text = call_statements(signature, "::" + source.symbol, spell, arguments);
+  for (std::size_t k = 0; k < signature.results().size(); ++k)
+    text += fmt::format("fpmath_y[{0}] = fpmath::timers::recast<Word>(result{0});\n", k);
+  return text;
 }
 
 /// An expression in `i` for `Call::varied`. An integer stays as it is, and a number in its binade.

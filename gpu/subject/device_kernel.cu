@@ -20,8 +20,12 @@ __global__ void own_expf(const float* x, const float*, float* results, unsigned 
   }
 }
 
-class BufferedKernel : public DeviceKernel {
+class BufferedKernel final : public DeviceKernel {
  public:
+  /// Our own expf.
+  BufferedKernel() = default;
+  explicit BufferedKernel(const std::string& image) : module_(std::in_place, image) {}
+
   void compute(const Batch& batch, const Operation& operation) override {
     // Three columns of arguments and then two of results, each with room for the widest type.
     const std::size_t room = batch.count * sizeof(double);
@@ -50,39 +54,27 @@ class BufferedKernel : public DeviceKernel {
     run(x, y, results, 0, count);
   }
 
- protected:
-  virtual void enqueue(unsigned blocks, void** arguments) {
-    FPMATH_GPU_CALL(LaunchKernel, reinterpret_cast<const void*>(own_expf), dim3(blocks),
-                    dim3(block_size), arguments, 0, nullptr);
-  }
-
  private:
   void run(void* x, void* y, void* results, unsigned first, unsigned count, void* z = nullptr,
            void* others = nullptr) {
     void* arguments[] = {&x, &y, &results, &first, &count, &z, &others};
-    enqueue(count / (block_size * inputs_for_each_thread) + 1, arguments);
+    const unsigned blocks = count / (block_size * inputs_for_each_thread) + 1;
+    if (module_)
+      return module_->launch(subject_kernel_name, {.blocks = blocks, .threads = block_size},
+                             arguments);
+    FPMATH_GPU_CALL(LaunchKernel, reinterpret_cast<const void*>(own_expf), dim3(blocks),
+                    dim3(block_size), arguments, 0, nullptr);
   }
 
   std::optional<DeviceBuffer<char>> memory_;
-};
-
-class LoadedKernel final : public BufferedKernel {
- public:
-  explicit LoadedKernel(const std::string& image) : module_(image) {}
-
- private:
-  void enqueue(unsigned blocks, void** arguments) override {
-    module_.launch(subject_kernel_name, {.blocks = blocks, .threads = block_size}, arguments);
-  }
-
-  DeviceModule module_;
+  std::optional<DeviceModule> module_;
 };
 
 }  // namespace
 
 template <>
 std::unique_ptr<DeviceKernel> load_kernel<this_platform>(const std::string& image) {
-  return std::make_unique<LoadedKernel>(image);
+  return std::make_unique<BufferedKernel>(image);
 }
 
 template <>

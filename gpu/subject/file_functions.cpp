@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "fpmath/utils/subject/native/definitions.h"
+#include "fpmath/utils/subject/native/toolchain.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"
 
@@ -38,11 +39,10 @@ std::set<std::string> functions_of_file(GpuPlatform platform, const std::string&
   // Each header that is not the user's becomes an empty file here.
   const TemporaryDirectory stubs;
   const auto preprocess = [&](const std::vector<std::string>& action) {
-    std::vector<std::string> command = command_in("CC", "cc");
-    for (const auto& words : {preprocessor_flags(platform, architecture, flags), action})
-      command.insert(command.end(), words.begin(), words.end());
-    command.insert(command.end(), {"-w", "-nostdinc", "-isystem", stubs / "", "-x", "c", path});
-    return run_process(command);
+    return run_process(
+        compiler_command(false, {preprocessor_flags(platform, architecture, flags),
+                                 action,
+                                 {"-w", "-nostdinc", "-isystem", stubs / "", "-x", "c", path}}));
   };
   for (const std::string& header : split_words(preprocess({"-M", "-MG"}).output, " \\\n")) {
     if (header.starts_with('/') || header.find("..") != std::string::npos) continue;

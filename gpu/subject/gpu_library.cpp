@@ -1,8 +1,5 @@
 #include "fpmath/gpu/subject/gpu_library.h"
 
-#include <algorithm>
-#include <map>
-
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/file_functions.h"
 #include "fpmath/gpu/subject/gpu_subject.h"
@@ -38,16 +35,13 @@ class GpuLibrary final : public Library {
     return names_->contains(symbol.substr(symbol.rfind(':') + 1));
   }
 
-  [[nodiscard]] std::vector<Export> exports() const override {
+  [[nodiscard]] Exports exports() const override {
     if (origin_ != Origin::file) return {};
-    std::map<std::string, std::string> callers;
+    Exports callers;
     for (const Operation& operation : all_operations()) {
       if (has(operation)) callers.emplace(symbol_for(operation), operation.name());
     }
-    std::vector<Export> all;
-    all.reserve(callers.size());
-    for (const auto& [symbol, function] : callers) all.push_back({symbol, function});
-    return all;
+    return callers;
   }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {

@@ -16,25 +16,14 @@
 namespace fpmath {
 namespace {
 
-/// The flush mode is a compiler's option, and is for binary32 alone.
-Abilities gpu_abilities(bool can_flush) {
-  return {
-      .batch_size = Piece::max_size,
-      .roundings = which_of(all_roundings, [](Rounding mode) { return mode == Rounding::nearest; }),
-      .denormals = which_of(all_denormals,
-                            [&](Denormals mode) {
-                              return mode == Denormals::ieee ||
-                                     (can_flush && flushes_results(mode));
-                            }),
-      .ftz_implies_daz = true};
-}
-
 class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunction {
  public:
   GpuSubject(GpuPlatform platform, const Operation& operation, SubjectInfo info,
              std::optional<KernelSource> source, const std::string& image)
       : Subject(operation, std::move(info),
-                gpu_abilities(source && operation.format == FormatId::binary32)),
+                // The flush mode is a compiler's option, and is for binary32 alone.
+                device_abilities(Piece::max_size, true,
+                                 source && operation.format == FormatId::binary32)),
         platform_(platform),
         source_(std::move(source)) {
     kernels_[0] = on_gpu<std::unique_ptr<DeviceKernel>>(platform, [&](auto p) {
@@ -115,6 +104,17 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
 };
 
 }  // namespace
+
+Abilities device_abilities(std::size_t batch_size, bool has_subnormals, bool can_flush) {
+  const auto has = [&](Denormals mode) {
+    return mode == Denormals::ieee ? has_subnormals : can_flush && flushes_results(mode);
+  };
+  return {
+      .batch_size = batch_size,
+      .roundings = which_of(all_roundings, [](Rounding mode) { return mode == Rounding::nearest; }),
+      .denormals = which_of(all_denormals, has),
+      .ftz_implies_daz = true};
+}
 
 std::unique_ptr<Subject> gpu_subject(GpuPlatform platform, const Operation& operation,
                                      SubjectInfo info, const std::optional<KernelSource>& source) {

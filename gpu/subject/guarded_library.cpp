@@ -142,7 +142,7 @@ class GuardedLibrary final : public Library {
   [[nodiscard]] bool has(const Operation& operation) const override {
     return safe_->has(operation);
   }
-  [[nodiscard]] std::vector<Export> exports() const override { return safe_->exports(); }
+  [[nodiscard]] Exports exports() const override { return safe_->exports(); }
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
     std::unique_ptr<Subject> safe = safe_->subject(operation);
     std::optional<DeviceRoute> route = find_route_(*safe);

@@ -19,7 +19,7 @@ using TypeSpelling = std::function<std::string_view(Type)>;
                                           const TypeSpelling& spell,
                                           std::span<const std::string> arguments);
 
-/// The same for one input, which the compiler cannot fold.
+/// `call_statements` for one input, which the compiler cannot fold.
 [[nodiscard]] std::string lone_call_statements(const Signature& signature, std::string_view symbol,
                                                const TypeSpelling& spell, const Input& input);
 

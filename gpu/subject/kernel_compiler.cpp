@@ -5,13 +5,13 @@
 
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/kernel_call.h"
 #include "fpmath/gpu/subject/nvrtc.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath {
 namespace {
@@ -114,8 +114,7 @@ std::string compile_with_hipcc(const std::string& text, const KernelSource& sour
   }
   const ProcessResult result = run_process(flags);
   if (!result.succeeded) throw Error("cannot compile {}:\n{}", source.symbol, result.output);
-  std::ifstream image(directory / "kernel.co", std::ios::binary);
-  return {std::istreambuf_iterator<char>(image), {}};
+  return content_of(directory / "kernel.co");
 }
 
 }  // namespace

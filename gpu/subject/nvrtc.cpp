@@ -39,6 +39,7 @@ std::vector<std::string> nvrtc_options(const NvrtcRelease& release,
 #include <memory>
 
 #include "fpmath/utils/subject/native/shared_object.h"
+#include "fpmath/utils/support/process.h"
 
 namespace fpmath {
 namespace {
@@ -91,17 +92,14 @@ std::string compile_with_nvrtc(const std::string& text, const std::string& name,
   flags.push_back("-I" + std::filesystem::path(library().path()).parent_path().string() +
                   "/../include");
   std::ranges::copy(nvrtc_options(loaded_release(), architecture), std::back_inserter(flags));
-  std::vector<const char*> options;
-  options.reserve(flags.size());
-  for (const std::string& flag : flags) options.push_back(flag.c_str());
 
   nvrtcProgram program = nullptr;
   check(
       FPMATH_NVRTC(nvrtcCreateProgram)(&program, text.c_str(), name.c_str(), 0, nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(nvrtcDestroyProgram)*> owner(
       &program, FPMATH_NVRTC(nvrtcDestroyProgram));
-  if (FPMATH_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()),
-                                        options.data()) != NVRTC_SUCCESS) {
+  if (FPMATH_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(flags.size()),
+                                        c_strings(flags).data()) != NVRTC_SUCCESS) {
     std::string log =
         read(program, FPMATH_NVRTC(nvrtcGetProgramLogSize), FPMATH_NVRTC(nvrtcGetProgramLog));
     log.erase(log.find_last_not_of(std::string("\n\0", 2)) + 1);

@@ -8,6 +8,7 @@
 
 #include "fpmath/gpu/opencl.h"
 #include "fpmath/gpu/subject/builtins.h"
+#include "fpmath/gpu/subject/gpu_subject.h"
 #include "fpmath/gpu/subject/kernel_call.h"
 #include "fpmath/math/fp/environment.h"
 #include "fpmath/utils/oracle/functions/function.h"
@@ -66,24 +67,14 @@ std::string opencl_source(const Operation& operation, const std::string& symbol)
              results.size() > 1 ? "  second[i] = result1;\n" : "");
 }
 
-Abilities opencl_abilities(const OpenClDevice& device, FormatId format) {
-  const bool has_subnormals = (arithmetic_of(device, format) & CL_FP_DENORM) != 0;
-  return {
-      .batch_size = 1 << 20,
-      .roundings = which_of(all_roundings, [](Rounding mode) { return mode == Rounding::nearest; }),
-      .denormals = which_of(all_denormals,
-                            [&](Denormals mode) {
-                              return mode == Denormals::ieee ? has_subnormals
-                                                             : flushes_results(mode);
-                            }),
-      .ftz_implies_daz = true};
-}
-
 class OpenClSubject final : public Subject {
  public:
   OpenClSubject(const Operation& operation, SubjectInfo info,
                 std::shared_ptr<const OpenClQueue> queue, std::string flags)
-      : Subject(operation, std::move(info), opencl_abilities(queue->device(), operation.format)),
+      : Subject(operation, std::move(info),
+                device_abilities(
+                    1 << 20, (arithmetic_of(queue->device(), operation.format) & CL_FP_DENORM) != 0,
+                    true)),
         queue_(std::move(queue)),
         flags_(std::move(flags)) {}
 

@@ -7,7 +7,7 @@ import sys
 from typing import Any, Callable, Sequence
 
 from ._arrays import TYPES, Arrays
-from ._cuda import JudgesMemory
+from ._cuda import judges_memory
 from ._environment import KeptEnvironment
 from ._protocol import Fault, Lack, Selection
 
@@ -74,13 +74,13 @@ class Kernel:
     def call_on_device(self, memory: bytes, offset: int, first: int, count: int) -> None:
         body = max(count - DEVICE_TAIL, 0)
         starts = [*range(0, body, DEVICE_LENGTH), body]
-        with JudgesMemory(memory) as judges:
+        with judges_memory(memory) as write:
             for done, end in zip(starts, [*starts[1:], count]):
                 length = end - done
                 (result,) = self._compute(length, [self.arrays.consecutive(first + done, length)])
                 result, address = self.arrays.on_device(result)
                 spare = self.arrays.length_for(length) - length
-                judges.write(offset + 4 * done, address + 4 * spare, 4 * length)
+                write(offset + 4 * done, address + 4 * spare, 4 * length)
 
     def source(self, arguments: memoryview) -> str:
         columns = columns_of(1, arguments, self._arguments)

@@ -3,7 +3,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -108,7 +107,6 @@ std::vector<std::string> Checkpoint::keys(const std::string& prefix) const {
   for (const auto& [key, items] : finished_) {
     if (key.starts_with(prefix)) found.push_back(key);
   }
-  std::ranges::sort(found);
   return found;
 }
 

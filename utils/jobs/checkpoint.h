@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdio>
+#include <map>
 #include <memory>
-#include <unordered_map>
 
 #include "fpmath/utils/jobs/scheduler.h"
 #include "fpmath/utils/support/file_claim.h"
@@ -11,7 +11,7 @@
 
 namespace fpmath::inline jobs {
 
-class Checkpoint : public Journal {
+class Checkpoint {
  public:
   /// Puts a stored task, which an earlier release may have described, into today's terms. The file
   /// keeps its own.
@@ -22,9 +22,13 @@ class Checkpoint : public Journal {
   /// a task; it is then left as it was.
   Checkpoint(const std::string& path, const std::vector<Json>& tasks, const Upgrade& upgrade = {});
 
-  [[nodiscard]] std::vector<Words> find(const std::string& key) const final;
-  [[nodiscard]] std::vector<std::string> keys(const std::string& prefix) const final;
-  void record(const std::string& key, const std::vector<Words>& items) override;
+  virtual ~Checkpoint() = default;
+
+  /// Empty if the job is not recorded.
+  [[nodiscard]] std::vector<Words> find(const std::string& key) const;
+  /// Those that start with `prefix`, sorted.
+  [[nodiscard]] std::vector<std::string> keys(const std::string& prefix) const;
+  virtual void record(const std::string& key, const std::vector<Words>& items);
 
  private:
   void append(const std::string& line);
@@ -32,7 +36,7 @@ class Checkpoint : public Journal {
   std::string path_;
   FileClaim claim_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  std::unordered_map<std::string, std::vector<Words>> finished_;
+  std::map<std::string, std::vector<Words>> finished_;
   /// The bytes before a last line that was cut short. The first new line drops the rest.
   std::optional<std::size_t> whole_lines_;
 };

@@ -24,7 +24,6 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/memory_file.h"
 #include "fpmath/utils/support/process.h"
-#include "fpmath/utils/support/spawn.h"
 
 namespace fpmath::inline jobs {
 namespace {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "fpmath/utils/jobs/checkpoint.h"
 #include "fpmath/utils/support/interrupt.h"
 #include "fpmath/utils/support/packing.h"
 #include "fpmath/utils/support/parallel.h"
@@ -17,9 +18,9 @@ bool Scheduler::any(bool condition) const {
 
 std::vector<std::string> Scheduler::recorded(const std::string& start) const {
   std::vector<std::string> keys;
-  if (workers_.journal != nullptr) {
+  if (workers_.checkpoint != nullptr) {
     const std::string prefix = prefix_ + (observer_ != nullptr ? observer_->key() : "");
-    for (const std::string& key : workers_.journal->keys(prefix + start))
+    for (const std::string& key : workers_.checkpoint->keys(prefix + start))
       keys.push_back(key.substr(prefix.size()));
   }
   return unpacked<std::vector<std::string>>(ranks().all_gather(packed(keys)).front());
@@ -52,8 +53,8 @@ Scheduler::Results Scheduler::run_stored(const Jobs<Words>& jobs) {
   Results results(jobs.count);
   std::vector<std::size_t> open(jobs.count);
   std::iota(open.begin(), open.end(), 0);
-  if (workers_.journal != nullptr) {
-    for (const std::size_t i : open) results[i] = workers_.journal->find(prefix_ + jobs.key(i));
+  if (workers_.checkpoint != nullptr) {
+    for (const std::size_t i : open) results[i] = workers_.checkpoint->find(prefix_ + jobs.key(i));
   }
   std::erase_if(open, [&](std::size_t i) { return !results[i].empty(); });
 
@@ -66,8 +67,8 @@ Scheduler::Results Scheduler::run_stored(const Jobs<Words>& jobs) {
     if (!question.empty()) {
       const auto job = unpack<std::size_t>(question);
       results[job] = unpack<std::vector<Words>>(question);
-      if (workers_.journal != nullptr)
-        workers_.journal->record(prefix_ + jobs.key(job), results[job]);
+      if (workers_.checkpoint != nullptr)
+        workers_.checkpoint->record(prefix_ + jobs.key(job), results[job]);
       jobs.on_progress(static_cast<double>(++done) / static_cast<double>(open.size()));
     }
     return handed_out < open.size() ? packed(open[handed_out++]) : "";

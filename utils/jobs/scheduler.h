@@ -18,16 +18,7 @@ namespace fpmath::inline jobs {
 ///   void from_words(std::span<const std::uint64_t>, Item&);
 using Words = std::vector<std::uint64_t>;
 
-/// A lasting record of finished jobs.
-class Journal {
- public:
-  virtual ~Journal() = default;
-  /// Empty if the job is not recorded.
-  [[nodiscard]] virtual std::vector<Words> find(const std::string& key) const = 0;
-  /// Those that start with `prefix`, sorted.
-  [[nodiscard]] virtual std::vector<std::string> keys(const std::string& prefix) const = 0;
-  virtual void record(const std::string& key, const std::vector<Words>& items) = 0;
-};
+class Checkpoint;
 
 /// Watches each job, and has an item of its own stored and sent after the job's.
 class JobObserver {
@@ -47,7 +38,7 @@ struct Workers {
   /// If set, all ranks make the same calls and get the same results.
   const Ranks* ranks = nullptr;
   /// Only rank 0 has one.
-  Journal* journal = nullptr;
+  Checkpoint* checkpoint = nullptr;
   bool show_progress = false;
 };
 
@@ -69,7 +60,7 @@ struct Jobs {
 /// Runs the jobs of one audit, or of any other long task.
 class Scheduler {
  public:
-  /// `prefix` tells this audit's keys from those of the others in the journal.
+  /// `prefix` tells this audit's keys from those of the others in the checkpoint.
   Scheduler(const Workers& workers, std::string prefix, JobObserver* observer = nullptr)
       : workers_(workers), prefix_(std::move(prefix)), observer_(observer) {}
 

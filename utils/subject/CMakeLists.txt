@@ -3,7 +3,6 @@ fpmath_add_library(subject
   array_lengths.cpp
   batch.cpp
   library.cpp
-  load_failure.cpp
   observation.cpp
   piece_caller.cpp
   recorded.cpp
@@ -52,8 +51,6 @@ fpmath_add_library(subject
   worker/server.cpp
   worker/worker.cpp
 )
-# In a unity build, the definitions must stay away from the callers of the other widths.
-set_source_files_properties(abi/vector_abi_16.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(fpmath_subject PRIVATE abi/vector_abi_32.cpp abi/vector_abi_64.cpp)
   set_source_files_properties(abi/vector_abi_32.cpp PROPERTIES COMPILE_OPTIONS -mavx)

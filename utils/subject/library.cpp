@@ -15,9 +15,15 @@ std::string symbol_from(std::string pattern, const std::string& usual) {
   return pattern;
 }
 
+bool has_only_names_and(std::string_view punctuation, std::string_view text) {
+  return std::ranges::all_of(text, [&](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' ||
+           punctuation.find(static_cast<char>(c)) != std::string_view::npos;
+  });
+}
+
 void require_identifier(const std::string& symbol) {
-  const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == ':'; };
-  if (!std::ranges::all_of(symbol_from(symbol, ""), fits))
+  if (!has_only_names_and(":", symbol_from(symbol, "")))
     throw Error("'{}' is not a function's name", symbol);
 }
 

@@ -1,6 +1,7 @@
 // A library is whatever `--lib` names: a source of subjects.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,12 +23,9 @@ struct LibraryOptions {
   std::string signature{};
 };
 
-/// A function that a library's file defines.
-struct Export {
-  std::string symbol;
-  /// The C name of the operation that calls it; empty if none does.
-  std::string function;
-};
+/// The functions that a library's file defines: for each symbol, the C name of the operation that
+/// calls it, or nothing if none does.
+using Exports = std::map<std::string, std::string>;
 
 class Library {
  public:
@@ -41,12 +39,15 @@ class Library {
   [[nodiscard]] virtual bool has(const Operation& operation) const = 0;
   /// Throws `Error`, with a suggestion, unless `has(operation)`. The subject may outlive this.
   [[nodiscard]] virtual std::unique_ptr<Subject> subject(const Operation& operation) const = 0;
-  /// Sorted. Empty unless its functions are found by their symbols.
-  [[nodiscard]] virtual std::vector<Export> exports() const { return {}; }
+  /// Empty unless its functions are found by their symbols.
+  [[nodiscard]] virtual Exports exports() const { return {}; }
 };
 
 /// `pattern` with `usual` in place of each {}; `usual` itself if `pattern` is empty.
 [[nodiscard]] std::string symbol_from(std::string pattern, const std::string& usual);
+
+/// Whether the text can be nothing but names and `punctuation` in a program.
+[[nodiscard]] bool has_only_names_and(std::string_view punctuation, std::string_view text);
 
 /// Throws `Error` unless `symbol` is empty, or a possibly qualified name or a pattern for one, and
 /// so safe in source code.

@@ -1,7 +1,6 @@
 // What is left of a library that crashed or hung before its first call.
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "fpmath/utils/subject/subject.h"
@@ -16,7 +15,20 @@ class LoadFailure : public Error {
 };
 
 /// Stands for one of its functions: each call throws `SubjectFailure` with `cause`.
-[[nodiscard]] std::unique_ptr<Subject> failed_subject(const Operation& operation, SubjectInfo info,
-                                                      std::string cause);
+class FailedSubject final : public Subject {
+ public:
+  FailedSubject(const Operation& operation, SubjectInfo info, std::string cause)
+      : Subject(operation, std::move(info)), cause_(std::move(cause)) {}
+
+  void call(const Batch& batch, Mode mode) const override {
+    throw SubjectFailure(cause_, input_at(operation().signature, batch, 0), mode);
+  }
+  [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
+    throw SubjectFailure(cause_, repeat.input, repeat.mode);
+  }
+
+ private:
+  std::string cause_;
+};
 
 }  // namespace fpmath::inline subject

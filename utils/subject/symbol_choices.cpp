@@ -27,8 +27,8 @@ class ChosenLibrary final : public Library {
     const auto found = own_.find(operation.name());
     return (found != own_.end() ? found->second : usual_)->subject(operation);
   }
-  [[nodiscard]] std::vector<Export> exports() const override {
-    std::vector<Export> all = usual_->exports();
+  [[nodiscard]] Exports exports() const override {
+    Exports all = usual_->exports();
     for (auto& [symbol, function] : all) {
       if (own_.contains(function)) function.clear();
       if (const auto found = symbols_.find(symbol); found != symbols_.end())

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "fpmath/utils/oracle/types/real.h"
-#include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
 

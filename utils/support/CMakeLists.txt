@@ -12,7 +12,6 @@ fpmath_add_library(support
   printable.cpp
   process.cpp
   progress.cpp
-  spawn.cpp
   standard_streams.cpp
   table_file.cpp
   text.cpp

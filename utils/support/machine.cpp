@@ -1,13 +1,12 @@
 #include "fpmath/utils/support/machine.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <hwy/targets.h>
 
 #include <fstream>
 #include <vector>
 
-#include "fpmath/utils/support/text.h"
+#include "fpmath/utils/support/process.h"
 
 namespace fpmath::inline support {
 namespace {
@@ -47,8 +46,8 @@ std::string simd_target() { return hwy::TargetName(hwy::SupportedAndGeneratedTar
 std::string command_line() {
   std::ifstream arguments("/proc/self/cmdline");
   std::vector<std::string> words;
-  for (std::string word; std::getline(arguments, word, '\0');) words.push_back(shell_quoted(word));
-  return fmt::format("{}", fmt::join(words, " "));
+  for (std::string word; std::getline(arguments, word, '\0');) words.push_back(word);
+  return joined_command(words);
 }
 
 }  // namespace fpmath::inline support

@@ -15,7 +15,8 @@ namespace fpmath::inline support {
 MemoryFile::MemoryFile(std::string_view content)
     : descriptor_(memfd_create("fpmath", MFD_CLOEXEC)) {
   if (descriptor_ < 0) throw Error("cannot make a file in memory: {}", std::strerror(errno));
-  append(content);
+  if (!write_whole(descriptor_, content))
+    throw Error("cannot write a file in memory: {}", std::strerror(errno));
 }
 
 MemoryFile::~MemoryFile() { close(descriptor_); }
@@ -25,13 +26,5 @@ std::string MemoryFile::path() const {
 }
 
 std::string MemoryFile::content() const { return content_of(path()); }
-
-void MemoryFile::append(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0) throw Error("cannot write a file in memory: {}", std::strerror(errno));
-    bytes.remove_prefix(written);
-  }
-}
 
 }  // namespace fpmath::inline support

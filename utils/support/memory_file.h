@@ -18,7 +18,6 @@ class MemoryFile {
   /// The user's other processes can open it too.
   [[nodiscard]] std::string path() const;
   [[nodiscard]] std::string content() const;
-  void append(std::string_view bytes) const;
 
  private:
   int descriptor_;

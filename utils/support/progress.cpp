@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "fpmath/utils/support/printable.h"
-#include "fpmath/utils/support/standard_streams.h"
+#include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline support {
 
@@ -12,7 +12,7 @@ Progress::Progress(std::string label, bool wanted)
     : label_(std::move(label)), enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (shown_) write_to_terminal("\r\033[K");
+  if (shown_) write_whole(STDERR_FILENO, "\r\033[K");
 }
 
 double Progress::seconds() const {
@@ -25,8 +25,9 @@ void Progress::show(double done) {
   next_update_ = elapsed + 0.2;
   shown_ = true;
   const auto left = static_cast<long>(elapsed * (1 - done) / done) + 1;
-  write_to_terminal(fmt::format("\r\033[K{}: {:.0f}%, {}:{:02} left", printable(label_), 100 * done,
-                                left / 60, left % 60));
+  // `stderr` would escape the characters that control the terminal.
+  write_whole(STDERR_FILENO, fmt::format("\r\033[K{}: {:.0f}%, {}:{:02} left", printable(label_),
+                                         100 * done, left / 60, left % 60));
 }
 
 }  // namespace fpmath::inline support

@@ -22,7 +22,7 @@ class Random {
   std::uint64_t up_to(std::uint64_t most) {
     return static_cast<std::uint64_t>(next() * (UInt128{most} + 1) >> 64);
   }
-  /// The same for any width. It gives the numbers of `up_to` where that applies.
+  /// From 0 to a `most` of any width. It gives the numbers of `up_to` where that applies.
   UInt128 wide_up_to(UInt128 most) {
     if (most >> 64 == 0) return up_to(static_cast<std::uint64_t>(most));
     const UInt128 high = next();

@@ -12,6 +12,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/file_claim.h"
 #include "fpmath/utils/support/printable.h"
+#include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline support {
 namespace {
@@ -26,7 +27,7 @@ void on_closed_pipe(int number) {
 
 /// It never fails, since fmt throws if a stream refuses its text.
 ssize_t write_escaped(void*, const char* text, std::size_t size) {
-  write_to_terminal(terminal_text({text, size}));
+  write_whole(STDERR_FILENO, terminal_text({text, size}));
   return static_cast<ssize_t>(size);
 }
 
@@ -41,14 +42,6 @@ void outlive_closed_streams() {
   std::signal(SIGPIPE, on_closed_pipe);
   stderr = fopencookie(nullptr, "w", {nullptr, write_escaped, nullptr, nullptr});
   std::setvbuf(stderr, nullptr, _IONBF, 0);
-}
-
-void write_to_terminal(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
-    if (written <= 0) break;
-    text.remove_prefix(written);
-  }
 }
 
 void print_text(std::string_view text) {

@@ -9,9 +9,6 @@ namespace fpmath::inline support {
 /// claimed. Writing to `stderr` never fails, and escapes control characters: see `terminal_text`.
 void outlive_closed_streams();
 
-/// Writes to standard error with no escaping, for text that controls the terminal.
-void write_to_terminal(std::string_view text);
-
 /// Writes to standard output at once. A failure is kept for `require_printed`.
 void print_text(std::string_view text);
 

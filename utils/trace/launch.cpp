@@ -13,7 +13,7 @@
 #include <map>
 
 #include "fpmath/utils/support/error.h"
-#include "fpmath/utils/support/spawn.h"
+#include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/timing.h"
 #include "fpmath/utils/support/turns.h"
 #include "fpmath/utils/trace/agent_image.h"

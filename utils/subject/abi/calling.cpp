@@ -7,32 +7,28 @@
 
 #include "fpmath/utils/subject/abi/array_call.h"
 #include "fpmath/utils/subject/abi/register_call.h"
-#include "fpmath/utils/subject/abi/vector_abi.h"
+#include "fpmath/utils/subject/abi/vector_abi_calls.h"
 #include "fpmath/utils/subject/abi/vector_call.h"
 #include "fpmath/utils/subject/signal_column.h"
 
 namespace fpmath::inline subject {
 namespace {
 
+/// `x`, or a 16-bit encoding on its way into or out of the low half of a register.
+template <typename To, typename From>
+To carried(From x) {
+  if constexpr (sizeof(To) == sizeof(From)) return x;
+  if constexpr (sizeof(To) > sizeof(From)) return std::bit_cast<To>(std::uint32_t{x});
+  if constexpr (sizeof(To) < sizeof(From)) return static_cast<To>(std::bit_cast<std::uint32_t>(x));
+}
+
 /// A plain signature of one or two arguments, at full speed. `Element` is what the arrays hold, and
 /// `Register` the type that carries it in a call.
 template <typename Element, typename Register>
 BatchFunction scalar_calls(std::size_t arity, void* entry) {
-  static constexpr auto widen = [](Element x) {
-    if constexpr (sizeof(Element) == sizeof(Register)) {
-      return x;
-    } else {
-      return std::bit_cast<Register>(std::uint32_t{x});
-    }
-  };
-  static constexpr auto narrow = [](Register x) {
-    if constexpr (sizeof(Element) == sizeof(Register)) {
-      return x;
-    } else {
-      return static_cast<Element>(std::bit_cast<std::uint32_t>(x));
-    }
-  };
   return [arity, entry](const Batch& batch) {
+    constexpr auto widen = carried<Register, Element>;
+    constexpr auto narrow = carried<Element, Register>;
     const auto* x = static_cast<const Element*>(batch.arguments[0]);
     const auto* y = static_cast<const Element*>(batch.arguments[1]);
     auto* results = static_cast<Element*>(batch.results[0]);
@@ -49,42 +45,19 @@ BatchFunction scalar_calls(std::size_t arity, void* entry) {
   };
 }
 
-/// For arrays of whole vectors, of `bytes` each.
-using VectorCalls = void (*)(void* entry, const Batch& batch, std::size_t bytes);
-
-#if defined(__x86_64__)
-constexpr std::array<VectorCalls, 3> vector_calls{call_on_vectors<16>, call_on_vectors<32>,
-                                                  call_on_vectors<64>};
-#else
-constexpr std::array<VectorCalls, 1> vector_calls{call_on_vectors<16>};
-#endif
-
 /// A struct of this size travels as a vector does that has no register.
 template <std::size_t Bytes>
-struct alignas(Bytes) VectorInMemory {
-  std::array<char, Bytes> bytes;
+struct MemoryVector {
+  struct alignas(Bytes) Type {
+    std::array<char, Bytes> bytes;
+  };
 };
-
-template <std::size_t Bytes>
-void calls_in_memory(void* entry, const Batch& batch, std::size_t bytes) {
-  using Vector = VectorInMemory<Bytes>;
-  for (std::size_t i = 0; i < bytes; i += Bytes) {
-    std::array<Vector, 3> x{};
-    for (std::size_t k = 0; k < x.size() && batch.arguments[k] != nullptr; ++k) {
-      std::memcpy(&x[k], static_cast<const char*>(batch.arguments[k]) + i, Bytes);
-    }
-    const Vector result =
-        reinterpret_cast<Vector (*)(Vector, Vector, Vector)>(entry)(x[0], x[1], x[2]);
-    std::memcpy(static_cast<char*>(batch.results[0]) + i, &result, Bytes);
-  }
-}
 
 BatchFunction vector_kernel(const Signature& signature, void* entry, const Convention& convention) {
   const std::size_t bytes = convention.vector_bytes;
-  constexpr std::array<VectorCalls, 2> in_memory{calls_in_memory<32>, calls_in_memory<64>};
-  const VectorCalls calls = convention.vectors_in_memory
-                                ? in_memory.at(bytes / 64)
-                                : vector_calls.at(std::countr_zero(bytes / 16));
+  const auto in_memory =
+      bytes == 32 ? call_on_vectors<MemoryVector<32>> : call_on_vectors<MemoryVector<64>>;
+  const auto calls = convention.vectors_in_memory ? in_memory : vector_calls(bytes).on_vectors;
   const std::size_t element = signature.results()[0].bytes();
   return [=, arity = signature.arguments().size()](const Batch& batch) {
     const std::size_t all = batch.count * element;

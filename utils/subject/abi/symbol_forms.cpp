@@ -74,16 +74,6 @@ const VectorIsa* sleef_isa(const std::string& symbol, const Operation& operation
   return found;
 }
 
-/// The words that may be part of a variant.
-std::vector<std::string> variant_words(bool abi_only) {
-  std::vector<std::string> words;
-  if (!abi_only) words.assign(sleef_classes.begin(), sleef_classes.end());
-  for (const VectorIsa& isa : vector_isas()) {
-    if (!abi_only || isa.abi_letter != 0) words.emplace_back(isa.name);
-  }
-  return words;
-}
-
 }  // namespace
 
 std::string Variant::text() const {
@@ -93,14 +83,17 @@ std::string Variant::text() const {
 
 Variant take_variant(LibraryName& name, bool abi_only) {
   Variant variant;
-  for (const std::string_view one : sleef_classes) {
-    if (!abi_only && variant.accuracy.empty() && name.take(one)) variant.accuracy = one;
+  std::vector<std::string> known;
+  if (!abi_only) known.assign(sleef_classes.begin(), sleef_classes.end());
+  for (const std::string& accuracy : known) {
+    if (variant.accuracy.empty() && name.take(accuracy)) variant.accuracy = accuracy;
   }
   for (const VectorIsa& isa : vector_isas()) {
     if (abi_only && isa.abi_letter == 0) continue;
+    known.emplace_back(isa.name);
     if (variant.isa == nullptr && name.take(isa.name)) variant.isa = &isa;
   }
-  name.refuse_others(variant_words(abi_only));
+  name.refuse_others(known);
   if (variant.isa != nullptr && !variant.isa->is_present())
     throw Error("this processor lacks {}", variant.isa->name);
   return variant;

@@ -60,7 +60,7 @@ bool reads_vectors_from_stack(void* entry, std::size_t vector_bytes) {
   const ScopedMode restore(Mode{});
   const auto result_with = [&](int stack_byte) {
     VectorSlot result{};
-    (vector_bytes == 32 ? call_with_stack<32> : call_with_stack<64>)(entry, stack_byte, result);
+    vector_calls(vector_bytes).with_stack(entry, stack_byte, result);
     return result;
   };
   // A function whose results change by themselves tells nothing.

@@ -2,7 +2,6 @@
 
 namespace fpmath::inline subject {
 
-template void call_on_vectors<16>(void*, const Batch&, std::size_t);
-template void call_with_frame<16>(void*, VectorFrame&, bool);
+const VectorCalls vector_calls_16 = calls_of_width<16>;
 
 }  // namespace fpmath::inline subject

@@ -2,8 +2,6 @@
 
 namespace fpmath::inline subject {
 
-template void call_on_vectors<32>(void*, const Batch&, std::size_t);
-template void call_with_frame<32>(void*, VectorFrame&, bool);
-template void call_with_stack<32>(void*, int, VectorSlot&);
+const VectorCalls vector_calls_32 = calls_of_width<32>;
 
 }  // namespace fpmath::inline subject

@@ -2,8 +2,6 @@
 
 namespace fpmath::inline subject {
 
-template void call_on_vectors<64>(void*, const Batch&, std::size_t);
-template void call_with_frame<64>(void*, VectorFrame&, bool);
-template void call_with_stack<64>(void*, int, VectorSlot&);
+const VectorCalls vector_calls_64 = calls_of_width<64>;
 
 }  // namespace fpmath::inline subject

@@ -15,9 +15,9 @@ struct RegisterVector {
   typedef float Type __attribute__((vector_size(Bytes), may_alias));
 };
 
-template <std::size_t VectorBytes>
+template <typename Vector>
 void call_on_vectors(void* entry, const Batch& batch, std::size_t bytes) {
-  using V = typename RegisterVector<VectorBytes>::Type;
+  using V = typename Vector::Type;
   const auto* x = static_cast<const char*>(batch.arguments[0]);
   const auto* y = static_cast<const char*>(batch.arguments[1]);
   // A function of two vectors ignores the third.
@@ -72,5 +72,9 @@ void call_with_stack(void* entry, int stack_byte, VectorSlot& result) {
   v = reinterpret_cast<V (*)(V, V, V, Stack)>(entry)(v, v, v, stack);
   std::memcpy(result.data(), &v, 16);
 }
+
+template <std::size_t Bytes>
+constexpr VectorCalls calls_of_width{call_on_vectors<RegisterVector<Bytes>>, call_with_frame<Bytes>,
+                                     call_with_stack<Bytes>};
 
 }  // namespace fpmath::inline subject

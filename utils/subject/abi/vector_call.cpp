@@ -1,7 +1,6 @@
 #include "fpmath/utils/subject/abi/vector_call.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "fpmath/math/fp/environment.h"
@@ -10,15 +9,6 @@
 
 namespace fpmath::inline subject {
 namespace {
-
-using FrameCall = void (*)(void* entry, VectorFrame& frame, bool returns_struct);
-
-#if defined(__x86_64__)
-constexpr std::array<FrameCall, 3> frame_calls{call_with_frame<16>, call_with_frame<32>,
-                                               call_with_frame<64>};
-#else
-constexpr std::array<FrameCall, 1> frame_calls{call_with_frame<16>};
-#endif
 
 constexpr char unstored = 'Z';
 
@@ -36,7 +26,7 @@ struct MixedCalls {
   Signature signature;
   Convention convention;
   void* entry;
-  FrameCall call = frame_calls.at(std::countr_zero(convention.vector_bytes / 16));
+  VectorCalls calls = vector_calls(convention.vector_bytes);
   std::size_t lanes = convention.vector_bytes / signature.arguments()[0].bytes();
   bool in_struct = convention.results == Convention::Results::in_struct;
   /// The results from this one on are stored through pointers.
@@ -80,7 +70,7 @@ struct MixedCalls {
     for (std::size_t i = 0; i < batch.count; i += lanes) {
       const std::size_t used = std::min(lanes, batch.count - i);
       load_arguments(batch, i, used, frame);
-      call(entry, frame, in_struct);
+      calls.with_frame(entry, frame, in_struct);
       for (std::size_t k = 0; k < results.size(); ++k) {
         const std::size_t size = results[k].bytes();
         char* const to = static_cast<char*>(batch.results[k]) + i * size;

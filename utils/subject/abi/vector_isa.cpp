@@ -12,10 +12,9 @@
 #endif
 
 namespace fpmath::inline subject {
-namespace {
 
 #if defined(__x86_64__)
-constexpr std::array isas{
+static constexpr std::array isas{
     VectorIsa{"sse2", 16, 16, 'b', "sse2", [] { return true; }},
     VectorIsa{"sse4", 16, 16, 0, "sse4", []() -> bool { return CPU_FEATURE_ACTIVE(SSE4_1); }},
     VectorIsa{"avx", 32, 16, 'c', "avx", []() -> bool { return CPU_FEATURE_ACTIVE(AVX); }},
@@ -24,15 +23,6 @@ constexpr std::array isas{
     VectorIsa{"avx512", 64, 64, 'e', "avx512f",
               []() -> bool { return CPU_FEATURE_ACTIVE(AVX512F); }},
 };
-#else
-constexpr std::array isas{VectorIsa{"neon", 16, 16, 'n', "advsimd", [] { return true; }}};
-#endif
-
-}  // namespace
-
-std::span<const VectorIsa> vector_isas() { return isas; }
-
-#if defined(__x86_64__)
 
 bool cpu_has_fma() { return CPU_FEATURE_ACTIVE(FMA); }
 
@@ -43,11 +33,14 @@ std::string scalar_target() {
 }
 
 #else
+static constexpr std::array isas{VectorIsa{"neon", 16, 16, 'n', "advsimd", [] { return true; }}};
 
 bool cpu_has_fma() { return true; }
 
 std::string scalar_target() { return "AArch64"; }
 
 #endif
+
+std::span<const VectorIsa> vector_isas() { return isas; }
 
 }  // namespace fpmath::inline subject

@@ -52,10 +52,10 @@ std::string link_wrapper(const std::string& path, const Symbols& defined, const 
           symbol);
     }
     source.close();
-    run_compiler(
-        path, compiler_command(
-                  false, {"-shared", "-fPIC", "-fno-builtin", "-w", directory / "entries.c", path,
-                          "-Wl,--exclude-libs,ALL,--build-id,--gc-sections", "-lm", "-o", output}));
+    run_compiler(path, compiler_command(false, {{"-shared", "-fPIC", "-fno-builtin", "-w"},
+                                                {directory / "entries.c", path},
+                                                {"-Wl,--exclude-libs,ALL,--build-id,--gc-sections",
+                                                 "-lm", "-o", output}}));
   });
 }
 

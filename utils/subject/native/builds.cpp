@@ -1,11 +1,16 @@
 #include "fpmath/utils/subject/native/builds.h"
 
+#include <fcntl.h>
+
+#include <cerrno>
+#include <cstring>
 #include <list>
 #include <mutex>
 #include <optional>
 
-#include "fpmath/utils/subject/worker/messages.h"
+#include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/memory_file.h"
+#include "fpmath/utils/support/packing.h"
 #include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline subject {
@@ -15,12 +20,6 @@ std::optional<int> shared_builds;
 
 /// A file's content, or why it could not be made.
 using Built = std::pair<bool, std::string>;
-
-void write_whole(int file, const std::string& bytes) {
-  if (write(file, bytes.data(), bytes.size()) != std::ssize(bytes)) {
-    throw Error("cannot keep a compiled file in memory: {}", std::strerror(errno));
-  }
-}
 
 Built find_or_make(const std::string& key, const std::function<std::string()>& make) {
   const std::string all =
@@ -35,7 +34,8 @@ Built find_or_make(const std::string& key, const std::function<std::string()>& m
   } catch (const Error& error) {
     built = {false, error.what()};
   }
-  if (shared_builds) write_whole(*shared_builds, packed(key, built));
+  if (shared_builds && !write_whole(*shared_builds, packed(key, built)))
+    throw Error("cannot keep a compiled file in memory: {}", std::strerror(errno));
   return built;
 }
 

@@ -207,20 +207,13 @@ Prototype prototype_of(Dwarf_Die function) {
 }
 
 bool passes_as_c_does(Dwarf_Die* unit) {
+  constexpr std::array c{DW_LANG_C89, DW_LANG_C, DW_LANG_C99, DW_LANG_C11};
+  constexpr std::array cpp{DW_LANG_C_plus_plus, DW_LANG_C_plus_plus_03, DW_LANG_C_plus_plus_11,
+                           DW_LANG_C_plus_plus_14};
+  const int language = dwarf_srclang(unit);
   // The numbers from 0x2a on are those of C++17, C++20 and C17, which older headers lack.
-  constexpr std::array<int, 12> languages{DW_LANG_C89,
-                                          DW_LANG_C,
-                                          DW_LANG_C99,
-                                          DW_LANG_C11,
-                                          DW_LANG_C_plus_plus,
-                                          DW_LANG_C_plus_plus_03,
-                                          DW_LANG_C_plus_plus_11,
-                                          DW_LANG_C_plus_plus_14,
-                                          DW_LANG_Rust,
-                                          0x2a,
-                                          0x2b,
-                                          0x2c};
-  return std::ranges::count(languages, dwarf_srclang(unit)) > 0;
+  return std::ranges::count(c, language) + std::ranges::count(cpp, language) > 0 ||
+         language == DW_LANG_Rust || (language >= 0x2a && language <= 0x2c);
 }
 
 Die function_at(Dwarf_Die scope, Dwarf_Addr address) {

@@ -4,6 +4,7 @@
 #include "fpmath/utils/subject/abi/calling.h"
 #include "fpmath/utils/subject/abi/vector_isa.h"
 #include "fpmath/utils/subject/native/cpu_subject.h"
+#include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/native/shared_object.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/machine.h"
@@ -43,11 +44,11 @@ class OwnLibrary final : public Library {
 }  // namespace
 
 SubjectInfo own_info(const std::string& spec) {
-  const SharedObject program("");
+  const std::string program = SharedObject("").path();
   return {.library = spec,
           .version = FPMATH_VERSION,
-          .file = program.path(),
-          .build_id = program.build_id()};
+          .file = program,
+          .build_id = build_id_of(program)};
 }
 
 std::unique_ptr<Library> own_library(const std::string& spec, bool simd) {

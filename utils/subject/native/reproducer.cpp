@@ -119,6 +119,10 @@ class CallWriter {
     return convention_.passes_encoding(type) || (type.width() == 16 && !convention_.arrays.empty());
   }
 
+  [[nodiscard]] std::string literal(Type type, Encoding encoding) const {
+    return as_bits(type) ? fmt::format("{:#x}", encoding) : c_literal(type, encoding);
+  }
+
   [[nodiscard]] std::string type_of(Parameter parameter) const {
     parameter.passing = Parameter::Passing::value;
     return as_bits(parameter.type) && parameter.type.width() == 16 ? "unsigned short"
@@ -174,11 +178,7 @@ class CallWriter {
       passed_.push_back('&' + variable);
       return;
     }
-    const auto next_literal = [&] {
-      const Encoding encoding = input[column_++];
-      return as_bits(parameter.type) ? fmt::format("{:#x}", encoding)
-                                     : c_literal(parameter.type, encoding);
-    };
+    const auto next_literal = [&] { return literal(parameter.type, input[column_++]); };
     const std::string variable(variable_names[column_]);
     std::string text = next_literal();
     if (parameter.complex) text = fmt::format("__builtin_complex({}, {})", text, next_literal());
@@ -205,10 +205,8 @@ class CallWriter {
     const Type type = is_read ? signature.arguments()[0] : signature.results()[parameter.result];
     const std::string variable = is_read ? std::string(variable_names[parameter.argument])
                                          : fmt::format("result{}", parameter.result + 1);
-    const Encoding encoding = is_read ? input[parameter.argument] : 0;
-    definitions +=
-        fmt::format("  _Alignas(64) {} {}[64] = {{[0 ... 63] = {}}};\n", type_of({type}), variable,
-                    as_bits(type) ? fmt::format("{:#x}", encoding) : c_literal(type, encoding));
+    definitions += fmt::format("  _Alignas(64) {} {}[64] = {{[0 ... 63] = {}}};\n", type_of({type}),
+                               variable, literal(type, is_read ? input[parameter.argument] : 0));
     if (parameter.result >= 0) results_.push_back(variable + "[0]");
     types_.push_back(type_of({type}) + '*');
     passed_.push_back(variable);

@@ -164,8 +164,6 @@ std::uint64_t SharedObject::offset_of(const void* address) const {
   return reinterpret_cast<std::uintptr_t>(address) - map_->l_addr;
 }
 
-std::string SharedObject::build_id() const { return build_id_of(path_); }
-
 std::vector<std::span<const char>> SharedObject::static_memory() const {
   const ElfW(Phdr)* segments = nullptr;
   const int count = dlinfo(handle_, RTLD_DI_PHDR, static_cast<void*>(&segments));

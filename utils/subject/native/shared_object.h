@@ -30,8 +30,6 @@ class SharedObject {
 
   /// Without symbolic links.
   [[nodiscard]] const std::string& path() const { return path_; }
-  /// The linker's build id, or else a hash of the file.
-  [[nodiscard]] std::string build_id() const;
   /// The libraries that it needs, directly or not, and those that its constructors loaded.
   [[nodiscard]] Dependencies dependencies() const;
   [[nodiscard]] std::uint64_t offset_of(const void* address) const;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <fstream>
 
+#include "fpmath/utils/subject/library.h"
 #include "fpmath/utils/subject/native/builds.h"
 #include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/native/toolchain.h"
@@ -17,29 +17,20 @@
 namespace fpmath::inline subject {
 namespace {
 
-/// Whether the text can be nothing but names and `punctuation` in a program.
-bool has_only_names_and(std::string_view punctuation, std::string_view text) {
-  return std::ranges::all_of(text, [&](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' ||
-           punctuation.find(static_cast<char>(c)) != std::string_view::npos;
-  });
-}
-
 std::string compile_with(const SourceFile& source, const std::vector<std::string>& more) {
   const std::string key =
       fmt::format("{} {} {}", source.command_text(), source.path, fmt::join(more, " "));
   return built_file(key, [&](const TemporaryDirectory& folder, const std::string& output) {
-    std::vector<std::string> command = compiler_command(source.cpp, {"-O2", source.path});
+    std::vector<std::string> inputs{source.path};
     if (source.glue) {
       const std::string file = folder / (source.cpp ? "glue.cpp" : "glue.c");
       std::ofstream(file) << *source.glue << '\n';
-      command = compiler_command(source.cpp, {"-O2", "-include", source.path, file});
+      inputs = {"-include", source.path, file};
     }
-    command.insert(command.end(), source.flags.begin(), source.flags.end());
-    command.insert(command.end(), more.begin(), more.end());
-    command.insert(command.end(),
-                   {"-shared", "-fPIC", "-Wl,-Bsymbolic,--build-id", "-lm", "-o", output});
-    run_compiler(source.path, command);
+    const std::vector<std::string> linking{"-shared", "-fPIC", "-Wl,-Bsymbolic,--build-id",
+                                           "-lm",     "-o",    output};
+    run_compiler(source.path,
+                 compiler_command(source.cpp, {{"-O2"}, inputs, source.flags, more, linking}));
   });
 }
 
@@ -81,20 +72,14 @@ std::string SourceFile::compile_for_types() const {
 }
 
 std::string SourceFile::preprocessed() const {
-  std::vector<std::string> command =
-      compiler_command(cpp, {"-O2", "-x", cpp ? "c++" : "c", path, "-x", "none"});
-  command.insert(command.end(), flags.begin(), flags.end());
-  command.insert(command.end(), {"-fPIC", "-w", "-E"});
-  const ProcessResult result = run_process(std::move(command));
+  const ProcessResult result = run_process(compiler_command(
+      cpp, {{"-O2", "-x", cpp ? "c++" : "c", path, "-x", "none"}, flags, {"-fPIC", "-w", "-E"}}));
   if (!result.succeeded) throw Error("cannot preprocess '{}':\n{}", path, result.output);
   return result.output;
 }
 
 std::string SourceFile::compiler_text() const {
-  std::vector<std::string> words = compiler_command(cpp, {"-O2"});
-  words.insert(words.end(), flags.begin(), flags.end());
-  for (std::string& word : words) word = shell_quoted(word);
-  return fmt::format("{}", fmt::join(words, " "));
+  return joined_command(compiler_command(cpp, {{"-O2"}, flags}));
 }
 
 std::string SourceFile::command_text() const {

@@ -15,7 +15,7 @@ namespace fpmath::inline subject {
 namespace {
 
 /// The symbols among `exported` that the variants call, and what becomes of each.
-std::map<std::string, SurveyedExport> called_by_variants(const std::set<std::string>& exported) {
+std::map<std::string, SurveyedExport> called_by_variants(const Exports& exported) {
   std::map<std::string, SurveyedExport> called;
   for (const Variant& variant : other_variants()) {
     const bool runs = variant.isa == nullptr || variant.isa->is_present();
@@ -70,10 +70,8 @@ class LimitedLibrary final : public Library {
 }  // namespace
 
 std::vector<SurveyedExport> survey(const Library& library) {
-  const std::vector<Export> exports = library.exports();
-  std::set<std::string> exported;
-  for (const Export& one : exports) exported.insert(one.symbol);
-  const auto by_variants = called_by_variants(exported);
+  const Exports exports = library.exports();
+  const auto by_variants = called_by_variants(exports);
   std::vector<SurveyedExport> surveyed;
   for (const auto& [symbol, function] : exports) {
     if (!function.empty()) {

@@ -1,7 +1,6 @@
 #include "fpmath/utils/subject/native/symbol_library.h"
 
 #include <algorithm>
-#include <map>
 
 #include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/subject/abi/array_call.h"
@@ -16,8 +15,8 @@
 #include "fpmath/utils/subject/native/source_file.h"
 #include "fpmath/utils/subject/native/toolchain.h"
 #include "fpmath/utils/subject/worker/heartbeat.h"
-#include "fpmath/utils/subject/worker/messages.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/packing.h"
 
 namespace fpmath::inline subject {
 namespace {
@@ -56,9 +55,8 @@ void try_out(Convention& convention, const Signature& signature, void* entry,
         }
         return packed(assign_columns(signature, entry, convention.arrays), in_memory);
       });
-  std::string_view rest = found;
-  convention.arrays = unpack<std::vector<ArrayParameter>>(rest);
-  convention.vectors_in_memory = unpack<bool>(rest);
+  std::tie(convention.arrays, convention.vectors_in_memory) =
+      unpacked<std::vector<ArrayParameter>, bool>(found);
 }
 
 }  // namespace
@@ -67,7 +65,7 @@ SymbolLibrary::SymbolLibrary(const std::string& spec, const SharedObject& object
                              std::string symbol, std::string signature)
     : info{.library = spec,
            .file = object.path(),
-           .build_id = object.build_id(),
+           .build_id = build_id_of(object.path()),
            .dependencies = object.dependencies(),
            .target = scalar_target(),
            .load_effect = load_effect()},
@@ -93,35 +91,30 @@ bool SymbolLibrary::has(const Operation& operation) const {
          (otherwise && !defined_as(operation).empty() && otherwise(operation) != nullptr);
 }
 
-std::vector<Export> SymbolLibrary::exports() const {
-  std::map<std::string, std::string> called;
-  for (const Operation& operation : all_operations()) {
-    for (const Operation& output : operation.outputs()) {
-      const std::vector<std::string> names = candidates(output);
-      const auto found = std::ranges::find_if(names, find);
-      if (found != names.end()) called.emplace(*found, operation.name());
-    }
-  }
-  std::vector<std::string> symbols = functions();
+Exports SymbolLibrary::exports() const {
+  Exports all;
+  for (const std::string& symbol : functions()) all[symbol];
   if (otherwise) {
-    const auto add_if_untested = [&](const Operation& operation, bool is_tested) {
+    for (const Operation& operation : all_operations()) {
       const std::string symbol = defined_as(operation);
-      if (symbol.empty() || std::ranges::count(symbols, symbol) > 0) return;
-      if (!is_tested || !has(operation)) symbols.push_back(symbol);
-    };
-    for (const Operation& operation : all_operations()) add_if_untested(operation, true);
+      if (!symbol.empty() && !all.contains(symbol) && !has(operation)) all[symbol];
+    }
     for (const NamedFormula& formula : named_formulas()) {
       for (const FormatId format : all_formats) {
         const auto named =
             find_formula(fmt::format("{}{}", formula.name, layout_of(format).suffix));
-        if (named) add_if_untested(*named, false);
+        if (named && !defined_as(*named).empty()) all[defined_as(*named)];
       }
     }
-    std::ranges::sort(symbols);
   }
-  std::vector<Export> all;
-  all.reserve(symbols.size());
-  for (const std::string& symbol : symbols) all.push_back({symbol, called[symbol]});
+  for (const Operation& operation : all_operations()) {
+    for (const Operation& output : operation.outputs()) {
+      const std::vector<std::string> names = candidates(output);
+      const auto found = std::ranges::find_if(names, find);
+      const auto called = found != names.end() ? all.find(*found) : all.end();
+      if (called != all.end() && called->second.empty()) called->second = operation.name();
+    }
+  }
   return all;
 }
 

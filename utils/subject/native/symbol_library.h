@@ -19,7 +19,7 @@ class SymbolLibrary final : public Library {
   [[nodiscard]] bool is_compiled() const override { return !info.compiler.empty(); }
   [[nodiscard]] bool has(const Operation& operation) const override;
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& named) const override;
-  [[nodiscard]] std::vector<Export> exports() const override;
+  [[nodiscard]] Exports exports() const override;
 
   /// What all of its subjects share.
   SubjectInfo info;

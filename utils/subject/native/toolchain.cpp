@@ -1,16 +1,19 @@
 #include "fpmath/utils/subject/native/toolchain.h"
 
-#include <algorithm>
+#include <set>
 #include <sstream>
 
+#include "fpmath/utils/subject/library.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/process.h"
+#include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
 
-std::vector<std::string> compiler_command(bool cpp, std::initializer_list<std::string> arguments) {
+std::vector<std::string> compiler_command(bool cpp,
+                                          std::initializer_list<std::vector<std::string>> parts) {
   std::vector<std::string> command = command_in(cpp ? "CXX" : "CC", cpp ? "c++" : "cc");
-  command.insert(command.end(), arguments);
+  for (const auto& words : parts) command.insert(command.end(), words.begin(), words.end());
   return command;
 }
 
@@ -24,21 +27,17 @@ std::vector<std::string> defined_functions(const std::string& path, bool shared)
   const ProcessResult result =
       run_process({"nm", "--portability", "--defined-only", shared ? "-D" : "-g", path});
   if (!result.succeeded) throw Error("'{}' is not a library", path);
-  std::vector<std::string> names;
-  std::istringstream lines(result.output);
-  for (std::string line; std::getline(lines, line);) {
+  std::set<std::string> names;
+  for (const std::string& line : split_words(result.output, "\n")) {
     std::string name;
     std::string type;
     std::istringstream(line) >> name >> type;
     name = name.substr(0, name.find('@'));
     // Only C identifiers, which may go into generated source.
-    const bool identifier =
-        std::ranges::all_of(name, [](unsigned char c) { return c == '_' || std::isalnum(c) != 0; });
-    if (identifier && (type == "T" || type == "W" || type == "i")) names.push_back(name);
+    if (has_only_names_and("", name) && (type == "T" || type == "W" || type == "i"))
+      names.insert(name);
   }
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
+  return {names.begin(), names.end()};
 }
 
 }  // namespace fpmath::inline subject

@@ -6,9 +6,9 @@
 
 namespace fpmath::inline subject {
 
-/// The words of $CC or $CXX, and then `arguments`.
+/// The words of $CC or $CXX, and then those of each of `parts`.
 [[nodiscard]] std::vector<std::string> compiler_command(
-    bool cpp, std::initializer_list<std::string> arguments);
+    bool cpp, std::initializer_list<std::vector<std::string>> parts);
 
 /// Throws `Error` with the messages if the command, which builds `path`, fails.
 void run_compiler(const std::string& path, std::vector<std::string> command);

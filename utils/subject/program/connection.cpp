@@ -1,7 +1,6 @@
 #include "fpmath/utils/subject/program/connection.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +10,7 @@
 #include "fpmath/utils/subject/program/program_files.h"
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/packing.h"
+#include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
@@ -147,12 +147,10 @@ std::string Connection::source(const Signature& signature, const Input& input, M
   const bool own = description_.offers("source");
   compose_call(message_, own ? Kind::source : Kind::call, signature, columns.batch(), mode);
   if (own) return read_text(send());
-  std::vector<std::string> words(launch_.command.size());
-  std::ranges::transform(launch_.command, words.begin(), shell_quoted);
   return fmt::format(
       "# Run with sh. It prints the result's encoding.\n"
       "printf '{}' |\n  {} | tail -c {} | od -An -tx{}\n",
-      octal_escapes(select_message(selection_ + " -1") + message_), fmt::join(words, " "),
+      octal_escapes(select_message(selection_ + " -1") + message_), joined_command(launch_.command),
       row_bytes(signature.results()), std::min<std::size_t>(signature.results()[0].bytes(), 8));
 }
 

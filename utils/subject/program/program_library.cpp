@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 #include <optional>
 
 #include "fpmath/utils/oracle/expression/formula.h"
@@ -67,11 +66,8 @@ class ProgramLibrary final : public Library {
     }
   }
 
-  [[nodiscard]] std::vector<Export> exports() const override {
-    std::vector<Export> all;
-    for (const auto& [symbol, function] : kind_ == ProgramKind::python_file ? names() : formulas())
-      all.push_back({symbol, function});
-    return all;
+  [[nodiscard]] Exports exports() const override {
+    return kind_ == ProgramKind::python_file ? names() : formulas();
   }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
@@ -79,7 +75,8 @@ class ProgramLibrary final : public Library {
     try {
       function = select(operation);
     } catch (const WorkerFailure& failure) {
-      return failed_subject(operation, {.library = spec_}, failure.what());
+      return std::make_unique<FailedSubject>(operation, SubjectInfo{.library = spec_},
+                                             failure.what());
     }
     const auto said = [&](const std::string& key, const std::string& otherwise = "") {
       const std::string value = function.description.value(key);
@@ -99,13 +96,10 @@ class ProgramLibrary final : public Library {
   }
 
  private:
-  /// By symbol, the C name of an operation that calls it, or nothing.
-  using Callers = std::map<std::string, std::string>;
-
   /// Those of a Python file, none of which is called for this.
-  [[nodiscard]] const Callers& names() const {
+  [[nodiscard]] const Exports& names() const {
     if (names_) return *names_;
-    Callers callers;
+    Exports callers;
     try {
       for (const std::string& symbol : connections_->take(true)->names()) callers[symbol];
     } catch (const WorkerFailure& failure) {
@@ -121,8 +115,8 @@ class ProgramLibrary final : public Library {
   }
 
   /// The named formulas that the program has, each in the first format that it has it in.
-  [[nodiscard]] Callers formulas() const {
-    Callers callers;
+  [[nodiscard]] Exports formulas() const {
+    Exports callers;
     for (const NamedFormula& formula : named_formulas()) {
       for (const FormatId format :
            {FormatId::binary32, FormatId::binary16, FormatId::bfloat16, FormatId::binary64}) {
@@ -164,7 +158,7 @@ class ProgramLibrary final : public Library {
   std::shared_ptr<Connections> connections_;
   /// For the functions that have a type of 64 bits.
   std::shared_ptr<Connections> wide_connections_;
-  mutable std::optional<Callers> names_;
+  mutable std::optional<Exports> names_;
   mutable Dependencies files_;
 };
 

@@ -13,7 +13,7 @@ namespace fpmath::inline subject {
 
 /// Null if `spec` names no program. Its subjects are `ProgramSubject`s. `python` is the
 /// interpreter, or empty for that of FPMATH_PYTHON, or else python3. If the program dies or stalls
-/// over a function, `has` throws `LoadFailure`, and the subject is a `failed_subject`.
+/// over a function, `has` throws `LoadFailure`, and the subject is a `FailedSubject`.
 [[nodiscard]] std::unique_ptr<Library> open_program(const std::string& spec,
                                                     const LibraryOptions& options,
                                                     const std::string& python);

@@ -11,13 +11,9 @@
 
 namespace fpmath::inline subject {
 
-Arena::Arena() : id_(shmget(IPC_PRIVATE, size, SHM_NORESERVE | 0600)) { attach(); }
+Arena::Arena() : Arena(shmget(IPC_PRIVATE, size, SHM_NORESERVE | 0600)) {}
 
-Arena::Arena(int id) : id_(id) { attach(); }
-
-Arena::~Arena() { shmdt(start_); }
-
-void Arena::attach() {
+Arena::Arena(int id) : id_(id) {
   void* const start = id_ < 0 ? MAP_FAILED : shmat(id_, nullptr, 0);
   const int cause = errno;
   // Linux lets others attach to a segment that is marked for removal.
@@ -27,5 +23,7 @@ void Arena::attach() {
   madvise(start, size, MADV_DONTFORK);
   start_ = static_cast<std::byte*>(start);
 }
+
+Arena::~Arena() { shmdt(start_); }
 
 }  // namespace fpmath::inline subject

@@ -13,7 +13,7 @@ class Arena {
  public:
   /// Throws `Error`.
   Arena();
-  /// The same memory as the arena of another process with this `id()`.
+  /// Attaches to the memory of another process's arena, which has this `id()`.
   explicit Arena(int id);
   ~Arena();
   Arena(const Arena&) = delete;
@@ -27,8 +27,6 @@ class Arena {
  private:
   static constexpr std::size_t page = 4096;
   static constexpr std::size_t size = 16 << 20;
-
-  void attach();
 
   int id_;
   std::byte* start_ = nullptr;

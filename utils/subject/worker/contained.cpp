@@ -136,7 +136,7 @@ class ContainedSubject final : public Subject {
       try {
         const std::string reply =
             subject_.ask(*host_, Ask::run, packed(piece, modes_, capacity_, repeats != nullptr));
-        subject_.add_time(reply);
+        subject_.add_time_in_calls(reply_as<std::chrono::nanoseconds>(reply));
         if (repeats != nullptr) *repeats = repeats_in(reply, piece);
       } catch (const WorkerFailure& failure) {
         const Signature& signature = subject_.signature();
@@ -216,7 +216,8 @@ class ContainedSubject final : public Subject {
   void call_in(Host& host, const Batch& batch, Mode mode) const {
     const Batch shared = hand_over(host, batch);
     host.last_call = {input_at(signature(), batch, 0), mode};
-    add_time(ask(host, Ask::call, packed(batch.count, signals_of(batch), mode)));
+    add_time_in_calls(reply_as<std::chrono::nanoseconds>(
+        ask(host, Ask::call, packed(batch.count, signals_of(batch), mode))));
     for (std::size_t k = 0; k < signature().results().size(); ++k) {
       std::memcpy(batch.results[k], shared.results[k],
                   batch.count * signature().results()[k].bytes());
@@ -225,10 +226,6 @@ class ContainedSubject final : public Subject {
       std::copy_n(shared.signals.entries, batch.signals.entries_for(batch.count),
                   batch.signals.entries);
     }
-  }
-
-  void add_time(std::string_view reply) const {
-    add_time_in_calls(reply_as<std::chrono::nanoseconds>(reply));
   }
 
   /// The heartbeat tells which part of the batch the worker had in hand.
@@ -249,7 +246,7 @@ class ContainedSubject final : public Subject {
 class ContainedLibrary final : public Library {
  public:
   ContainedLibrary(const std::string& spec, const LibraryOptions& options)
-      : hosts_(std::make_shared<Hosts>(spec, options)), signature_(options.signature) {
+      : hosts_(std::make_shared<Hosts>(spec, options)) {
     try {
       compiled_ = hosts_->take()->start();
     } catch (const WorkerFailure& failure) {
@@ -263,9 +260,7 @@ class ContainedLibrary final : public Library {
     return ask_loaded<bool>(Ask::has, packed(name_for_worker(operation)));
   }
 
-  [[nodiscard]] std::vector<Export> exports() const override {
-    return ask_loaded<std::vector<Export>>(Ask::exports, "");
-  }
+  [[nodiscard]] Exports exports() const override { return ask_loaded<Exports>(Ask::exports, ""); }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
     const std::size_t number = subjects_++;
@@ -281,8 +276,10 @@ class ContainedLibrary final : public Library {
       return std::make_unique<ContainedSubject>(is_older ? operation.older_form() : operation,
                                                 std::move(info), abilities, hosts_, number);
     } catch (const WorkerFailure& failure) {
-      return failed_subject(operation, {.library = hosts_->setup().spec, .signature = signature_},
-                            failure.what());
+      const HostedLibrary& library = hosts_->setup();
+      return std::make_unique<FailedSubject>(
+          operation, SubjectInfo{.library = library.spec, .signature = library.options.signature},
+          failure.what());
     }
   }
 
@@ -302,7 +299,6 @@ class ContainedLibrary final : public Library {
   }
 
   std::shared_ptr<Hosts> hosts_;
-  std::string signature_;
   /// A library that could not be loaded may have taken flags.
   bool compiled_ = true;
   std::string failure_;

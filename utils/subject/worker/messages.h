@@ -25,7 +25,7 @@ inline constexpr int first_worker_pipe = 60;
 enum class Ask : std::uint32_t {
   open,      ///< The arena's id, the spec and `LibraryOptions`: whether it is compiled.
   has,       ///< `OperationName`: whether the library has it.
-  exports,   ///< Nothing: its `Export`s.
+  exports,   ///< Nothing: its `Exports`.
   describe,  ///< `OperationName`: `SubjectInfo`, `Abilities` and its signature.
   call,      ///< The count, `WantedSignals` and `Mode`: the time in calls.
   time,      ///< What `call` holds, and `TimingKind`: seconds.

@@ -14,6 +14,7 @@
 #include "fpmath/utils/subject/piece_caller.h"
 #include "fpmath/utils/subject/worker/arena.h"
 #include "fpmath/utils/subject/worker/messages.h"
+#include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline subject {
 namespace {
@@ -24,13 +25,10 @@ class Server {
 
   std::string answer(Ask ask, std::string_view request) {
     if (ask == Ask::open) return open(request);
-    if (ask == Ask::has) {
+    if (ask == Ask::has || ask == Ask::exports) {
       const Preparing preparing;
+      if (ask == Ask::exports) return packed(library_->exports());
       return packed(library_->has(operation_named(unpack<OperationName>(request))));
-    }
-    if (ask == Ask::exports) {
-      const Preparing preparing;
-      return packed(library_->exports());
     }
     std::unique_ptr<Subject>& subject = subjects_[unpack<std::size_t>(request)];
     if (ask != Ask::describe) {
@@ -58,25 +56,23 @@ class Server {
     const Signature& signature = subject.operation().signature;
     const auto before = subject.time_in_calls();
     if (ask == Ask::run) {
-      const auto piece = unpack<Piece>(request);
-      const auto modes = unpack<std::vector<Mode>>(request);
-      const auto capacity = unpack<std::uint32_t>(request);
-      const auto batches = lay_out(signature, room(), capacity, modes.size());
+      const auto [piece, modes, capacity, wants_repeats] =
+          unpacked<Piece, std::vector<Mode>, std::uint32_t, bool>(request);
+      const auto batches = lay_out(signature, arena_->room(), capacity, modes.size());
       Repeats repeats;
-      call_on_piece(subject, piece, modes, batches, unpack<bool>(request) ? &repeats : nullptr);
+      call_on_piece(subject, piece, modes, batches, wants_repeats ? &repeats : nullptr);
       return packed(subject.time_in_calls() - before, repeats);
     }
     if (ask == Ask::observe) {
-      const auto input = unpack<Input>(request);
-      const auto mode = unpack<Mode>(request);
-      return packed(subject.observe(input, mode, unpack<Signals>(request)));
+      const auto [input, mode, signals] = unpacked<Input, Mode, Signals>(request);
+      return packed(subject.observe(input, mode, signals));
     }
     if (ask == Ask::reproducer) return packed(subject.reproducer(unpack<Repeat>(request)));
     if (ask == Ask::remark) return packed(subject.remark());
 
     const auto count = unpack<std::size_t>(request);
     const Batch batch =
-        lay_out(signature, room(), count, 1, unpack<WantedSignals>(request)).front();
+        lay_out(signature, arena_->room(), count, 1, unpack<WantedSignals>(request)).front();
     const auto mode = unpack<Mode>(request);
     const std::size_t step = whole_runs(batch, subject.batch_size());
     for (std::size_t done = 0; done < count; done += step) {
@@ -88,8 +84,6 @@ class Server {
     beat();
     return packed(subject.time(batch, mode, unpack<TimingKind>(request)));
   }
-
-  [[nodiscard]] std::span<std::byte> room() const { return arena_->room(); }
 
   Operation operation_named(const OperationName& name) {
     const auto known = std::ranges::find(all_operations(), name.c_name, &Operation::name);
@@ -119,11 +113,9 @@ int take_stream(int stream, int other) {
   return moved;
 }
 
-/// `transfer` is `read` or `write`.
-template <typename Byte, typename Transfer>
-bool transfer_all(Transfer transfer, int file, Byte* bytes, std::size_t size) {
+bool read_whole(int file, char* bytes, std::size_t size) {
   while (size > 0) {
-    const ssize_t done = transfer(file, bytes, size);
+    const ssize_t done = read(file, bytes, size);
     if (done < 0 && errno == EINTR) continue;
     if (done <= 0) return false;
     bytes += done;
@@ -161,18 +153,16 @@ void serve_if_worker(int argc, char** argv, const Opener& open) {
   const pid_t self = getpid();
   Server server(open);
   std::string request;
-  for (Header header{};
-       transfer_all(read, requests, reinterpret_cast<char*>(&header), sizeof header);) {
+  for (Header header{}; read_whole(requests, reinterpret_cast<char*>(&header), sizeof header);) {
     request.resize(header.bytes);
-    if (!transfer_all(read, requests, request.data(), request.size())) break;
+    if (!read_whole(requests, request.data(), request.size())) break;
     const auto [kind, content] = outcome_of(server, static_cast<Ask>(header.kind), request);
     // The subject has forked, and its child has returned too.
     if (getpid() != self) _exit(0);
     std::fflush(stdout);
-    const std::string reply = packed(Header{header.serial, static_cast<std::uint32_t>(kind),
-                                            static_cast<std::uint32_t>(content.size())}) +
-                              content;
-    if (!transfer_all(write, replies, reply.data(), reply.size())) break;
+    header.kind = static_cast<std::uint32_t>(kind);
+    header.bytes = static_cast<std::uint32_t>(content.size());
+    if (!write_whole(replies, packed(header) + content)) break;
   }
   // The subject's own handlers run, such as those that write its coverage.
   std::exit(0);

@@ -10,7 +10,7 @@
 #include <csignal>
 
 #include "fpmath/utils/subject/worker/processor_use.h"
-#include "fpmath/utils/support/spawn.h"
+#include "fpmath/utils/support/process.h"
 
 namespace fpmath::inline subject {
 namespace {
