@@ -12,7 +12,7 @@ namespace fpmath::expf_detail {
 inline constexpr std::int32_t last_finite = 0x42b17217;
 inline constexpr std::int32_t last_above_min_subnormal = 0x42ce8ecf;
 inline constexpr std::int32_t last_above_half_min_subnormal = 0x42cff1b4;
-/// The same for exp(-x) > 2^-126.
+/// The encoding of the largest x with exp(-x) > 2^-126.
 inline constexpr std::int32_t last_above_min_normal = 0x42aeac4f;
 
 inline constexpr double log2_e = 0x1.71547652b82fep+0;

@@ -161,7 +161,7 @@ namespace fpmath::expf_detail {{
 inline constexpr std::int32_t last_finite = {magnitude_below(128 * LN2)};
 inline constexpr std::int32_t last_above_min_subnormal = {magnitude_below(149 * LN2)};
 inline constexpr std::int32_t last_above_half_min_subnormal = {magnitude_below(150 * LN2)};
-/// The same for exp(-x) > 2^-126.
+/// The encoding of the largest x with exp(-x) > 2^-126.
 inline constexpr std::int32_t last_above_min_normal = {magnitude_below(126 * LN2)};
 
 inline constexpr double log2_e = {literal(float(1 / LN2))};

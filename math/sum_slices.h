@@ -64,7 +64,7 @@ struct Window {
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr std::uint32_t largest_key(double x) {
   return static_cast<std::uint32_t>(FPBits(x).bits() << 1 >> 32);
 }
-/// The same for the next number toward zero. A zero wraps round to `no_smallest_key`.
+/// The key of the next number toward zero. A zero wraps round to `no_smallest_key`.
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr std::uint32_t smallest_key(double x) {
   return static_cast<std::uint32_t>(((FPBits(x).bits() << 1) - 1) >> 32);
 }

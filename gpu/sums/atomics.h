@@ -18,7 +18,8 @@ namespace fpmath {
 /// such device.
 [[nodiscard]] AtomicDevice opencl_atomics(std::size_t platform_index, std::size_t device_index);
 
-/// The same for the first device that there is. Without one, the routes say why they cannot run.
+/// The atomic additions of the first OpenCL device. Without one, the routes say why they cannot
+/// run.
 [[nodiscard]] AtomicDevice opencl_atomics();
 
 struct AtomicSelection {

@@ -112,7 +112,7 @@ class FPBits {
     return bits_ == other.bits_ || (is_nan() && other.is_nan());
   }
 
-  /// The same number as a double. A NaN keeps its sign, its payload and whether it signals.
+  /// The number as a double. A NaN keeps its sign, its payload and whether it signals.
   /// A number that a double cannot hold is rounded to odd, and so stays finite and nonzero.
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr double to_double() const {
     if constexpr (Traits::id == FormatId::binary64) {

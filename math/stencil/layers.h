@@ -25,7 +25,7 @@ class Layers {
   [[nodiscard]] int end() const { return end_; }
   [[nodiscard]] bool absorbs(int i) const { return i < begin_ || i >= end_; }
 
-  /// The same, narrowed to whole cache lines. Only indices outside these have memory variables.
+  /// The interior, narrowed to whole cache lines. Only indices outside these have memory variables.
   [[nodiscard]] int aligned_begin() const { return aligned_begin_; }
   [[nodiscard]] int aligned_end() const { return aligned_end_; }
   /// Where index `i` keeps its memory variable.

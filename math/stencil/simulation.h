@@ -79,7 +79,7 @@ struct Execution {
 /// mode given, which the processor must have, and gets its own mode back afterwards.
 void advance(Simulation& simulation, int steps, const Execution& execution);
 
-/// The same, for a caller's own OpenMP team. All its threads must call this, and each computes in
+/// `advance`, for a caller's own OpenMP team. All its threads must call this, and each computes in
 /// the mode that it is in.
 void advance_in_team(Simulation& simulation, int steps, Kernel kernel, Tiling tiling = {});
 

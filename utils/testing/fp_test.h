@@ -44,7 +44,7 @@ class FEnvSafeTest : public ::testing::Test {
   ScopedMode modes_{current_mode()};
 };
 
-/// The same, with the special numbers of T.
+/// An `FEnvSafeTest` with the special numbers of T.
 template <Floating T>
 class FPTest : public FEnvSafeTest {
  public:

@@ -19,7 +19,7 @@ class Judge {
   Judge& operator=(const Judge&) = delete;
 
   [[nodiscard]] virtual Verdict verdict(const Input& input, Encoding result, Mode mode) = 0;
-  /// The same, with an error whose leading digits are all right, however small it is.
+  /// The verdict, with an error whose leading digits are all right, however small it is.
   [[nodiscard]] virtual Verdict precise_verdict(const Input& input, Encoding result, Mode mode) {
     return verdict(input, result, mode);
   }

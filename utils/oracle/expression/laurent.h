@@ -40,7 +40,7 @@ class Laurent {
   }
 
  private:
-  /// The same from a lower order on, so with zeros in front.
+  /// This series from a lower order on, so with zeros in front.
   [[nodiscard]] Laurent from(slong order) const;
 
   slong order_;

@@ -34,7 +34,7 @@ class Operation {
   /// This and the operations for the same call's other results, in their order.
   [[nodiscard]] std::vector<Operation> outputs() const;
 
-  /// The same name with the prototype that it had before C23, which may be this one.
+  /// This operation with the prototype that it had before C23, which may be this one.
   [[nodiscard]] Operation older_form() const;
 
   /// What the function's special cases say of a call. C's rules are not for a signalling NaN, so

@@ -21,7 +21,7 @@ PartFunction exp_real, exp_imaginary, sinh_real, sinh_imaginary, cosh_real, cosh
 int power(mpfr_ptr result, const std::array<mpfr_srcptr, 4>& arguments, bool imaginary,
           mpfr_rnd_t mode);
 
-/// The same part with the arguments exchanged. For an odd function f with f(conj z) = conj f(z),
+/// `Hyperbolic` with the arguments exchanged. For an odd function f with f(conj z) = conj f(z),
 /// that turns the real part of f into the imaginary part of -i f(iz), and the other way round.
 template <Part Hyperbolic>
 int turned(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {

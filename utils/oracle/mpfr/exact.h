@@ -14,7 +14,7 @@ namespace fpmath::inline oracle {
 [[nodiscard]] Real exact_value(const Operation& operation, const Input& input,
                                mpfr_prec_t precision, Rounding rounding = Rounding::nearest);
 
-/// The same for choosing inputs, never for judging results. Where an expression is undecidable, it
+/// `exact_value` for choosing inputs, never for judging. Where an expression is undecidable, it
 /// is the nearest number, or else a NaN.
 [[nodiscard]] Real guiding_value(const Operation& operation, const Input& input,
                                  mpfr_prec_t precision, Rounding rounding = Rounding::nearest);

@@ -7,7 +7,7 @@ namespace fpmath::inline oracle::exact_values {
 
 /// `direction` may be MPFR_RNDNA. Without one, it is the call's mode.
 [[nodiscard]] Evaluator to_integer(std::optional<mpfr_rnd_t> direction);
-/// The same, or NaN if the type that is returned cannot hold that.
+/// What `to_integer` gives, or NaN if the type that is returned cannot hold that.
 [[nodiscard]] Evaluator to_integer_type(std::optional<mpfr_rnd_t> direction);
 /// (x, direction, width), or NaN if an integer of that width cannot hold it.
 [[nodiscard]] Evaluator from_fp(bool is_unsigned);

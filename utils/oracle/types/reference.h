@@ -106,8 +106,9 @@ template <Format F>
 /// `result` minus `exact` in units in the last place of `exact`. Subnormals share the spacing of
 /// the smallest normal binade, and an infinite result counts as ±2^(emax+1).
 ///
-/// Up to `max_sharp_error`, the figure is on the same side of every multiple of 1/2 as the true
-/// error. A finite error from about 2^1022 on comes out as the largest double.
+/// Up to `max_sharp_error`, and for a result that is a multiple of half an ULP, the figure is on
+/// the same side of every multiple of 1/2 as the true error. A finite error from about 2^1022 on
+/// comes out as the largest double.
 template <Format F>
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr double ulp_difference(FPBits<F> result,
                                                                  const Reference<F>& exact) {
@@ -135,15 +136,14 @@ template <Format F>
   return exact.negative ? -distance.value() : distance.value();
 }
 
-/// The size of that.
+/// The size of `ulp_difference`.
 template <Format F>
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr double ulp_distance(FPBits<F> result,
                                                                const Reference<F>& exact) {
   return __builtin_fabs(ulp_difference(result, exact));
 }
 
-/// A result two binades below the exact value, whose spacing is finer than half an ULP of it, is
-/// more than this many ULPs off in every format.
+/// The largest error that the histogram's edges reach, and the largest limit that can be sharp.
 inline constexpr double max_sharp_error = 64;
 
 }  // namespace fpmath::inline oracle

@@ -29,10 +29,10 @@ class Series {
   [[nodiscard]] Series constant(const Ball& value) const;
   [[nodiscard]] Series log_of(ulong n) const;
   [[nodiscard]] Series pi() const;
-  /// The same, of which no term is known.
+  /// A series of this length, of which no term is known.
   [[nodiscard]] Series indeterminate() const;
 
-  /// The same terms, whose results have another length and precision.
+  /// These terms, whose results have another length and precision.
   [[nodiscard]] Series with(slong length, slong precision) const;
   /// This divided by u^count. Its last `count` terms are not to be used.
   [[nodiscard]] Series without_first(slong count) const;

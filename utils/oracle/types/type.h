@@ -96,7 +96,7 @@ class Type {
   void set_exactly(mpfr_ptr x, Encoding encoding) const;
   [[nodiscard]] constexpr int exact_precision() const { return width() > 64 ? 113 : 64; }
   [[nodiscard]] Real exact(Encoding encoding) const;
-  /// The same as a double, rounded to odd if it must be.
+  /// The value as a double, rounded to odd if it must be.
   [[nodiscard]] double approximate(Encoding encoding) const;
 
   [[nodiscard]] Classes class_of(Encoding encoding) const {

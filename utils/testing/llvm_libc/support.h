@@ -29,7 +29,7 @@ bool round_to_long(T x, RoundingMode mode, long& result) {
   return !fits;
 }
 
-/// The same, with ties away from zero.
+/// Rounds to the nearest `long`, with ties away from zero.
 template <Floating T>
 bool round_to_long(T x, long& result) {
   return round_to_long(correct<T>(Operation::Round, x), RoundingMode::Nearest, result);
