@@ -14,5 +14,10 @@ foreach(script IN LISTS scripts)
             "--param=chart_js=${FPMATH_CHART_JS}"
             "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "UNSUPPORTED: " TIMEOUT 600)
+  # Open MPI 4's launchers share a folder, which one that ends removes under one that starts.
+  file(STRINGS "${script}" starts_ranks REGEX "^REQUIRES:.*mpi")
+  if(starts_ranks)
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK mpirun)
+  endif()
 endforeach()
 add_dependencies(check-fpmath fpmath)

@@ -11,7 +11,7 @@ if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
     add_test(NAME Sums.OnRanks/${ranks}
       COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:sum_mpi_test>)
     set_tests_properties(Sums.OnRanks/${ranks} PROPERTIES
-      ENVIRONMENT "${FPMATH_MPI_TEST_ENVIRONMENT}" TIMEOUT 120)
+      ENVIRONMENT "${FPMATH_MPI_TEST_ENVIRONMENT}" TIMEOUT 120 RESOURCE_LOCK mpirun)
   endforeach()
 endif()
 fpmath_add_tests(waves SOURCES stencil/waves_test.cpp LIBRARIES fpmath::stencil)

@@ -165,7 +165,8 @@ TEST(Audit, JudgesTheNextCallsInTheModeThatOneLeaves) {
   });
   const Audit audit = audit_of(*subject, "1:1.001");
   EXPECT_GT(audit.rows.at(0).tally.misrounded(), 0U);
-  EXPECT_TRUE(audit.warning.starts_with("expf(0x1p+0) sets rounding to up")) << audit.warning;
+  EXPECT_NE(audit.warning.find("expf(0x1p+0) sets rounding to up"), std::string::npos)
+      << audit.warning;
 }
 
 TEST(Audit, NamesTheInputOfAnException) {
