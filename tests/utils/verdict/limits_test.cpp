@@ -39,5 +39,15 @@ TEST(Limits, AnErrorOfMoreUlpsThanADoubleHoldsBreaksAnAbsoluteLimit) {
   }
 }
 
+TEST(Limits, AHugeErrorInAWideFormatStaysFinite) {
+  const Operation exp = find_operation("expf128");
+  const auto power_of_two = [](int exponent) { return Encoding(exponent + 16383) << 112; };
+  // exp(-1024) is about 2^-1477.
+  const Input input{power_of_two(10) | Encoding{1} << 127};
+  for (int exponent = -600; exponent < -480; exponent += 7)
+    EXPECT_EQ(judge_for(exp, {.max_abs = 1e-6})->verdict(input, power_of_two(exponent), {}).breach,
+              Breach::no);
+}
+
 }  // namespace
 }  // namespace fpmath

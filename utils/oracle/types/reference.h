@@ -120,7 +120,9 @@ template <Format F>
   const auto magnitude = static_cast<Halves>(result.significand());
   const Halves units = result.is_negative() == exact.negative ? magnitude : -magnitude;
   const int shift = result.ulp_exponent() - exact.exponent + 1;
-  if (shift > 970) return FPBits<double>::max_normal(result.is_negative()).value();
+  constexpr int precision = FormatTraits<F>::precision;
+  if (shift > 1023 - (precision > 53 ? precision : 53))
+    return FPBits<double>::max_normal(result.is_negative()).value();
   const double whole =
       0.5 * (shift >= 0 && shift <= 8
                  ? static_cast<double>(units * (Halves{1} << shift) - exact.halves)
