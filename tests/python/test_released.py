@@ -71,6 +71,9 @@ def assert_holds(old, new, where="results"):
         assert len(old) == len(new), where
         for one, other in zip(old, new):
             assert_holds(one, other, where)
+    elif where.endswith((".mean_ulp", ".bias_ulp")):
+        # Errors are summed in floating point, so the last digits depend on the order.
+        assert new == pytest.approx(old, rel=1e-9), where
     else:
         assert old == new, where
 

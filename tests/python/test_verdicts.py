@@ -37,6 +37,8 @@ def test_one_range_serves_every_real_argument(fpmath):
     assert verdicts == {"sqrtf": "pass", "fdimf": "pass", "hypotf": "fail"}
     assert document["not_judged"] == []
     assert fpmath.json("audit", "ldexpf", "--range", "1:2", "--count", 1)["results"][0]["range"] == "1:2,all"
+    # All 2^32 combinations would take an hour.
+    assert fpmath.json("audit", "ldexpf", "--range", 1)["results"][0]["lower_bound"]
 
 
 @pytest.mark.parametrize(

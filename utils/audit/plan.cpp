@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "fpmath/utils/audit/profile.h"
+#include "fpmath/utils/audit/sweep/grid.h"
 #include "fpmath/utils/inputs/case_file.h"
 #include "fpmath/utils/subject/recorded.h"
 #include "fpmath/utils/support/error.h"
@@ -133,6 +134,10 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
     Limit limit = options.limit;
     try {
       request.ranges = ranges_for(operation, options.ranges, options.notation);
+      // Whoever gave one range did not ask for all its combinations, which may take hours.
+      if (request.ranges.size() > options.ranges.size() &&
+          size_of(request.ranges) > most_to_sweep_anyway)
+        request.search.wanted = true;
       if (profile) limit = profile_limit(*profile, options.profile, operation, request.ranges);
       if (options.excluded) excluded.emplace(operation, *options.excluded);
       if (request.shape) require_outline(operation);
