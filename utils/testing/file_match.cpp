@@ -18,6 +18,7 @@ Result match_cases(mpfr::Operation operation, const std::string& path, const Num
                    const Numbers& results, const std::function<void()>& call, double tolerance,
                    std::span<const Rounding> roundings) {
   const Denormals denormals = current_mode().denormals;
+  const Denormals allowed = denormals_of_test();
   const NeutralScope neutral;
   std::optional<CallJudge> judge;
   std::vector<Input> inputs;
@@ -40,13 +41,12 @@ Result match_cases(mpfr::Operation operation, const std::string& path, const Num
       }
       // A result that is not stored must not look like the one before.
       for (const Number& result : results.all()) std::memset(result.address, 'Z', result.bytes);
-      const Mode mode{rounding, denormals};
       {
-        const ScopedMode scope(mode);
+        const ScopedMode scope(Mode{rounding, denormals});
         call();
       }
       const OracleScope scope;
-      const std::string fault = judge->fault(arguments, results, mode);
+      const std::string fault = judge->fault(arguments, results, {rounding, allowed});
       if (!fault.empty() && ++failures <= most_shown) shown += "\n" + fault;
     }
   }

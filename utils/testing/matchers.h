@@ -87,14 +87,14 @@
 #define ASSERT_MATH_ERRNO(expected) FPMATH_ASSERT_THAT(take_errno, math_errhandling, expected)
 
 // (operation, input, result, tolerance[, mode]). `mode` says how to judge, and is not set.
-#define EXPECT_MPFR_MATCH(...) FPMATH_EXPECT_THAT(match, __VA_ARGS__)
-#define ASSERT_MPFR_MATCH(...) FPMATH_ASSERT_THAT(match, __VA_ARGS__)
+#define EXPECT_MPFR_MATCH(...) FPMATH_EXPECT_THAT(Matcher().match, __VA_ARGS__)
+#define ASSERT_MPFR_MATCH(...) FPMATH_ASSERT_THAT(Matcher().match, __VA_ARGS__)
 
 // (operation, input, result, tolerance). Sets each mode, and evaluates `result` in it.
 #define EXPECT_MPFR_MATCH_ALL_ROUNDING(...) \
-  FPMATH_EXPECT_THAT(in_all_roundings, FPMATH_LATER_WITH_MODE(match, __VA_ARGS__))
+  FPMATH_EXPECT_THAT(in_all_roundings, FPMATH_LATER_WITH_MODE(Matcher().match, __VA_ARGS__))
 #define ASSERT_MPFR_MATCH_ALL_ROUNDING(...) \
-  FPMATH_ASSERT_THAT(in_all_roundings, FPMATH_LATER_WITH_MODE(match, __VA_ARGS__))
+  FPMATH_ASSERT_THAT(in_all_roundings, FPMATH_LATER_WITH_MODE(Matcher().match, __VA_ARGS__))
 
 // (operation, path, function, tolerance[, mode]). Calls `function` in `mode`, or in each.
 #define EXPECT_MPFR_MATCH_FILE(...) FPMATH_EXPECT_THAT(match_file, __VA_ARGS__)
@@ -106,4 +106,4 @@
 
 // These give a bool, and report nothing.
 #define TEST_FP_EQ(expected, actual) static_cast<bool>(FPMATH_CHECK(equal)("", expected, actual))
-#define TEST_MPFR_MATCH(...) static_cast<bool>(FPMATH_CHECK(match)(__VA_ARGS__))
+#define TEST_MPFR_MATCH(...) static_cast<bool>(FPMATH_CHECK(Matcher)().match(__VA_ARGS__))

@@ -25,6 +25,11 @@ class ForceRoundingMode {
   ScopedMode scope_;
 };
 
+namespace detail {
+/// The number of this thread's `ModifyMXCSR` that live.
+inline thread_local int flush_guards = 0;
+}  // namespace detail
+
 #if defined(__x86_64__)
 
 inline constexpr std::uint32_t FTZ = 0x8000;
@@ -33,7 +38,12 @@ inline constexpr std::uint32_t DAZ = 0x0040;
 /// Turns on `FTZ`, `DAZ` or both, beside whichever is on already.
 class ModifyMXCSR {
  public:
-  explicit ModifyMXCSR(std::uint32_t bits) : scope_(adding(bits, current_mode().denormals)) {}
+  explicit ModifyMXCSR(std::uint32_t bits) : scope_(adding(bits, current_mode().denormals)) {
+    ++detail::flush_guards;
+  }
+  ~ModifyMXCSR() { --detail::flush_guards; }
+  ModifyMXCSR(const ModifyMXCSR&) = delete;
+  ModifyMXCSR& operator=(const ModifyMXCSR&) = delete;
 
  private:
   static Denormals adding(std::uint32_t bits, Denormals before) {

@@ -15,6 +15,9 @@ namespace {
 
 const NamedLibrary* named_library = nullptr;
 
+/// The constructors of shared libraries have run by now, and no test has.
+const Denormals denormals_on_loading = current_mode().denormals;
+
 /// Keeps the last few, so that a loop looks nothing up and the modes of an input share a value.
 detail::CallJudge& recent_judge(mpfr::Operation operation, const detail::Numbers& arguments,
                                 const detail::Numbers& results, double tolerance) {
@@ -38,6 +41,11 @@ NamedLibrary::~NamedLibrary() { named_library = outer_; }
 
 const NamedLibrary* NamedLibrary::current() { return named_library; }
 
+Denormals detail::denormals_of_test() {
+  return denormals_on_loading == Denormals::ieee || flush_guards > 0 ? current_mode().denormals
+                                                                     : Denormals::ieee;
+}
+
 detail::Result detail::match_numbers(mpfr::Operation operation, const Numbers& arguments,
                                      const Numbers& results, double tolerance, Rounding rounding) {
   thread_local const auto known = std::make_unique<KnownResults>();
@@ -48,7 +56,7 @@ detail::Result detail::match_numbers(mpfr::Operation operation, const Numbers& a
            known->is_correct(operation, arguments, results, rounding);
   };
   if (is_known()) return ::testing::AssertionSuccess();
-  const Mode mode{rounding, current_mode().denormals};
+  const Mode mode{rounding, denormals_of_test()};
   const OracleScope scope;
   try {
     CallJudge& judge = recent_judge(operation, arguments, results, tolerance);

@@ -48,17 +48,34 @@ class NamedLibrary {
 
 namespace detail {
 
+/// The thread's denormal mode, unless the test did not ask for it. Flushing that a library turned
+/// on before `main` counts only while a `ModifyMXCSR` lives.
+[[nodiscard]] Denormals denormals_of_test();
+
 /// The correctly rounded result always matches, and up to a `tolerance` of 0.5 nothing else does.
-/// A zero of the wrong sign never matches. The denormal mode is the thread's.
+/// A zero of the wrong sign never matches. The denormal mode is `denormals_of_test`.
 [[nodiscard]] Result match_numbers(mpfr::Operation operation, const Numbers& arguments,
                                    const Numbers& results, double tolerance, Rounding rounding);
 
-/// A bare `{x, y}` has the type of the result.
-template <typename Out, typename In = mpfr::BinaryInput<Out>>
-[[nodiscard]] Result match(mpfr::Operation operation, In input, Out output, double tolerance,
-                           RoundingMode mode = RoundingMode::Nearest) {
-  return match_numbers(operation, Numbers(&input), Numbers(&output), tolerance, rounding_of(mode));
-}
+/// In `Matcher().match(...)` it is made before the arguments are evaluated, and so sees whether the
+/// subject's call changes the denormal mode. Later matches would take that mode for the test's.
+class Matcher {
+ public:
+  /// A bare `{x, y}` has the type of the result.
+  template <typename Out, typename In = mpfr::BinaryInput<Out>>
+  [[nodiscard]] Result match(mpfr::Operation operation, In input, Out output, double tolerance,
+                             RoundingMode mode = RoundingMode::Nearest) const {
+    if (const Denormals now = current_mode().denormals; now != before_) {
+      return ::testing::AssertionFailure()
+             << "the call sets denormals to " << name(now) << ", and does not restore that";
+    }
+    return match_numbers(operation, Numbers(&input), Numbers(&output), tolerance,
+                         rounding_of(mode));
+  }
+
+ private:
+  Denormals before_ = current_mode().denormals;
+};
 
 void store_correct(mpfr::Operation operation, const Numbers& arguments, const Numbers& results,
                    Rounding rounding);

@@ -1,6 +1,11 @@
 fpmath_add_tests(matchers SOURCES file_match_test.cpp matchers_test.cpp
   LIBRARIES fpmath::testing fpmath::oracle)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_library(flushes_on_loading SHARED EXCLUDE_FROM_ALL flushes_on_loading.c)
+  fpmath_add_tests(flushing SOURCES flushing_test.cpp LIBRARIES fpmath::testing flushes_on_loading)
+endif()
+
 add_executable(llvm_libc_style_test EXCLUDE_FROM_ALL llvm_libc_style_test.cpp)
 target_link_libraries(llvm_libc_style_test PRIVATE fpmath::llvm_libc_compat)
 set_target_properties(llvm_libc_style_test PROPERTIES

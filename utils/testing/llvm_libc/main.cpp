@@ -75,6 +75,9 @@ ChosenFunction::ChosenFunction(std::string_view c_name) {
   const std::scoped_lock lock(mutex);
   const Operation operation = find_operation(c_name);
   const Subject& subject = *subjects.emplace_back(chosen_library->subject(operation));
+  // The test's own mode would hide that from it.
+  if (!subject.info().load_effect.empty())
+    throw Error("loading the library {}", subject.info().load_effect);
   const Signature& signature = subject.operation().signature;
   if (signature != operation.signature) {
     throw Error("the library has {}, and the test calls {}", signature.declaration(c_name),
