@@ -44,11 +44,6 @@ template <typename Leave>
                                                          const DeviceRules& rules, unsigned thread,
                                                          unsigned threads, const Leave& leave) {
   NarrowTally tally;
-  if (block.kind == Block::Kind::undecided) {
-    const NarrowCase first{task.first, FPBits<float>(results[task.result]).bits()};
-    if (thread == 0) tally.undecided.add(task.count, first);
-    return tally;
-  }
   const bool far_overflow = block.kind == Block::Kind::far_overflow;
   const bool constant = block.is_constant();
   const bool certified = block.kind != Block::Kind::mpfr &&

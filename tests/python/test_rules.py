@@ -166,7 +166,7 @@ def test_flags_at_undecided_values(audit):
     assert (row["undecided"], row["inputs"], row["wrong_flags"]) == (9, 9, 0)
     (row,) = audit(words + "1:1.000001 --oracle mpfr", "one_that_underflows", 1)
     assert (row["undecided"], row["wrong_flags"]) == (0, 9)
-    (row,) = audit(words + "1:1.01 --strict", "one", 1)
+    (row,) = audit(words + "1:1.00001 --strict", "one", 1)
     assert (row["undecided"], row["wrong_flags"]) == (row["inputs"], 0)
 
 

@@ -43,7 +43,7 @@ void KnownResults::follow(mpfr::Operation name, const Operation& operation,
   if (streak_ < least_streak || input - window.inputs.first < window.inputs.count) return;
 
   const Block& block = finder_->find({input}, Piece::max_size);
-  if (block.kind == Block::Kind::mpfr || block.kind == Block::Kind::undecided) return;
+  if (block.kind == Block::Kind::mpfr) return;
   // Blocks are aligned to their size, so the window lies within this one.
   const std::uint32_t count = std::min<std::uint32_t>(block.count, stand_ins_at_once);
   window.inputs = {input - input % count, count};

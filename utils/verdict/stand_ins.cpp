@@ -129,8 +129,8 @@ template <typename Lane>
 void StandIns<Lane>::evaluate(const Block& block)
   requires(!are_pairs)
 {
-  FPMATH_ASSERT(block.kind != Block::Kind::mpfr && block.kind != Block::Kind::undecided &&
-                inputs[0] >= block.first && inputs[count - 1] <= block.last());
+  FPMATH_ASSERT(block.kind != Block::Kind::mpfr && inputs[0] >= block.first &&
+                inputs[count - 1] <= block.last());
   if (block.is_constant()) {
     std::fill_n(high.begin(), count, block.value.coefficients[0]);
   } else {

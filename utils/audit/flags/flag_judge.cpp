@@ -41,9 +41,7 @@ std::size_t first_without(std::size_t i, std::size_t end, const Predicate holds)
   return i;
 }
 
-bool has_stand_ins(const Block& block) {
-  return block.kind != Block::Kind::mpfr && block.kind != Block::Kind::undecided;
-}
+bool has_stand_ins(const Block& block) { return block.kind != Block::Kind::mpfr; }
 
 /// What the oracle is not needed for.
 enum class Evident {
@@ -305,8 +303,6 @@ class FlagJudgeIn final : public FlagJudge {
   /// side.
   [[nodiscard]] std::vector<SignalRule> broken_by(const Input& input, const Output& output,
                                                   Raised raised, Rounding rounding) {
-    const Block* block = block_at(0, static_cast<std::uint32_t>(input[0]));
-    if (block != nullptr && block->kind == Block::Kind::undecided) return {SignalRule::undecided()};
     try {
       std::array<ExactFacts, max_results> facts;
       for (int k = 0; k < std::ssize(oracles_); ++k) {

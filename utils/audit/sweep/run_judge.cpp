@@ -160,7 +160,7 @@ class BlockSource {
     if (run.ahead < least_row) return {run.count, false};
     block_ = &finder_.find(run.first, run.ahead);
     return {std::min(run.count, block_->last() - static_cast<std::uint32_t>(run.first[0]) + 1),
-            block_->kind != Block::Kind::mpfr && block_->kind != Block::Kind::undecided};
+            block_->kind != Block::Kind::mpfr};
   }
   void fill(const Run&, std::size_t mode, Rounding, StandIns<float>& stand_ins) const {
     if (mode == 0) stand_ins.evaluate(*block_);

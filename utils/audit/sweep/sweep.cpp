@@ -148,8 +148,6 @@ class HostSweeper final : public Sweeper {
   void judge_piece(std::uint32_t first, std::uint32_t count) {
     if (block_ != nullptr && is_judged_as_constant()) {
       for (ModeState& state : modes_) judge_constant(state, first, count);
-    } else if (block_ != nullptr && block_->kind == Block::Kind::undecided) {
-      for (ModeState& state : modes_) state.tally.undecided.add(count, case_at(state, first));
     } else if (block_ != nullptr && block_->kind != Block::Kind::mpfr && !block_->is_constant()) {
       judge_varying(first, count);
     } else {

@@ -10,7 +10,6 @@
 #include "fpmath/utils/oracle/proof/certify_expression.h"
 #include "fpmath/utils/oracle/proof/certify_oscillator.h"
 #include "fpmath/utils/oracle/proof/taylor_model.h"
-#include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/support/internal_error.h"
 
 namespace fpmath::inline oracle {
@@ -96,8 +95,8 @@ class Certifier {
   void cover(std::uint32_t first, std::uint32_t count) {
     if (const std::optional<Block> block = prove(span(first, count))) {
       blocks_.push_back(*block);
-    } else if (const auto kind = hopeless({first, count})) {
-      blocks_.push_back({{first, count}, *kind});
+    } else if (is_hopeless({first, count})) {
+      blocks_.push_back({{first, count}});
     } else if (count > smallest_block) {
       cover(first, count / 2);
       cover(first + count / 2, count / 2);
@@ -130,26 +129,17 @@ class Certifier {
     return certify_oscillator(form, block, start, spacing_at(block.first), Traits::precision);
   }
 
-  /// The kind of block for a piece where halving would find no proof.
-  [[nodiscard]] std::optional<Block::Kind> hopeless(const Piece& piece) const {
+  /// Whether halving the piece would find no proof.
+  [[nodiscard]] bool is_hopeless(const Piece& piece) const {
     const bool converts = operation_.argument_type() != operation_.result_type();
     const bool is_always_provable = expression_ == nullptr && !converts && constants_.empty();
-    if (is_always_provable || piece.count < smallest_hopeless) return std::nullopt;
+    if (is_always_provable || piece.count < smallest_hopeless) return false;
     const std::uint32_t probes = piece.count / probe_size;
-    std::vector<std::uint32_t> places;
-    for (const std::uint32_t probe : {probes / 3, probes - 1, 0U, probes / 7, probes * 5 / 7}) {
-      places.push_back(piece.first + probe * probe_size);
-      if (prove(span(places.back(), probe_size))) return std::nullopt;
-    }
-    const bool decided = std::ranges::any_of(places, [&](std::uint32_t place) {
-      try {
-        (void)exact_at(place + probe_size / 3, working_precision<F>);
-        return true;
-      } catch (const Undecidable&) {
-        return false;
-      }
-    });
-    return decided ? Block::Kind::mpfr : Block::Kind::undecided;
+    return std::ranges::none_of(
+        std::array{probes / 3, probes - 1, 0U, probes / 7, probes * 5 / 7},
+        [&](std::uint32_t probe) {
+          return prove(span(piece.first + probe * probe_size, probe_size)).has_value();
+        });
   }
 
   /// A constant block, if the function is monotone and the same verdicts hold at both ends.
