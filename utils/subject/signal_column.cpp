@@ -37,6 +37,30 @@ namespace {
           static_cast<std::uint8_t>(std::min<unsigned>(std::exchange(error_number, 0), 255))};
 }
 
+/// On x86 it leaves out the x87 unit, whose copy of a flag would hide that SSE's was cleared.
+void set_flags(unsigned flags) {
+#if defined(__x86_64__)
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | flags);
+#else
+  std::uint64_t status = 0;
+  asm volatile("mrs %0, fpsr" : "=r"(status) : : "memory");
+  asm volatile("msr fpsr, %0" : : "r"(status | flags) : "memory");
+#endif
+}
+
+/// Whether the calls leave errno and each of `watched` set. Their results are thrown away.
+bool keeps_signals(const BatchFunction& kernel, const Signature& signature, Batch run,
+                   unsigned watched) {
+  Columns spare(signature);
+  spare.resize(run.count);
+  run.results = spare.batch().results;
+  set_flags(watched);
+  errno = EINTR;
+  kernel(run);
+  const Raised left = take_signals(watched, errno);
+  return left.flags == watched && left.error_number != 0;
+}
+
 void call_each_float(float (*function)(float), const Batch batch) {
   const auto* x = static_cast<const float*>(batch.arguments[0]);
   auto* results = static_cast<float*>(batch.results[0]);
@@ -51,7 +75,8 @@ void call_each_float(float (*function)(float), const Batch batch) {
 
 void call_with_signals(const BatchFunction& kernel, const Signature& signature,
                        const Batch& batch) {
-  const auto [entries, length, watched] = batch.signals;
+  const auto [entries, length, wanted] = batch.signals;
+  const unsigned watched = wanted & FE_ALL_EXCEPT;
   if (entries == nullptr) return kernel(batch);
   int& error_number = errno;
   take_signals(watched, error_number);
@@ -69,7 +94,11 @@ void call_with_signals(const BatchFunction& kernel, const Signature& signature,
   for (std::size_t left = batch.count; left != 0;) {
     run.count = std::min(length, left);
     kernel(run);
-    *entry++ = take_signals(watched, error_number);
+    *entry = take_signals(watched, error_number);
+    if ((wanted & cleared_signals) != 0 && *entry == Raised{} &&
+        !keeps_signals(kernel, signature, run, watched))
+      entry->flags = cleared_signals;
+    ++entry;
     left -= run.count;
     if (left == 0) break;
     for (std::size_t k = 0; k < argument_steps.size(); ++k) {

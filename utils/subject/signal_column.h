@@ -17,6 +17,12 @@ struct FloatCalls {
   float (*function)(float);
 };
 
+/// A call that clears a flag or errno hides what earlier calls of its run signalled. With this bit
+/// among `SignalColumn::watched`, a run that seems silent is repeated with every signal set, and
+/// its entry gets the bit if one is gone then.
+inline constexpr std::uint8_t cleared_signals = 0x40;
+static_assert(((FE_ALL_EXCEPT | Raised::changed_modes) & cleared_signals) == 0);
+
 /// Computes the batch on this thread, and fills its column of signals if it has one.
 void call_with_signals(const BatchFunction& kernel, const Signature& signature, const Batch& batch);
 

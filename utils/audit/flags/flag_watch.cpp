@@ -12,6 +12,7 @@
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/subject/abi/array_call.h"
+#include "fpmath/utils/subject/signal_column.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath::inline audit {
@@ -39,7 +40,7 @@ std::vector<Raised> shares_of(const Readings& runs, std::vector<Raised> alone, b
       if (drops) one.flags &= together.flags;
       if (drops && together.error_number == 0) one.error_number = 0;
     }
-    alone[first].flags |= together.flags & ~all.flags;
+    alone[first].flags |= together.flags & ~all.flags & ~cleared_signals;
     if (all.error_number == 0) alone[first].error_number = together.error_number;
   }
   return alone;
@@ -97,26 +98,13 @@ class WatchedJob {
   /// shorter runs tell the body of an array's loop from its tail.
   void call_with_lanes(const Subject& subject, const Batch& batch, ModeState& state) {
     const Readings whole = read(subject, batch, state.mode, subject.batch_size());
-    const bool trusts_runs = keeps_signals(subject, batch, state.mode);
-    if (trusts_runs && whole.are_silent() && batch.count >= subject.batch_size())
+    if (whole.are_silent() && batch.count >= subject.batch_size())
       return judge_silent(batch, state);
     const Batch spare = spare_for(subject, batch);
     const std::array together{read(subject, spare, state.mode, tail_run),
                               read(subject, spare, state.mode, long_run), whole};
-    if (trusts_runs && std::ranges::all_of(together, &Readings::are_silent))
-      return judge_silent(batch, state);
+    if (std::ranges::all_of(together, &Readings::are_silent)) return judge_silent(batch, state);
     judge_alone(subject, spare, state, together);
-  }
-
-  /// Whether a call leaves earlier signals alone. If not, a silent run shows nothing. One input
-  /// tells for the whole job.
-  bool keeps_signals(const Subject& subject, const Batch& batch, Mode mode) {
-    if (!keeps_signals_) {
-      const Observation after = subject.observe(input_at(subject.operation().signature, batch, 0),
-                                                mode, {FE_ALL_EXCEPT, EINTR});
-      keeps_signals_ = after.flags == FE_ALL_EXCEPT && after.error_number != 0;
-    }
-    return *keeps_signals_;
   }
 
   void judge_silent(const Batch& batch, ModeState& state) {
@@ -131,7 +119,7 @@ class WatchedJob {
     const auto faults = [&] { return tally.wrong_flags + tally.wrong_errno; };
     const std::uint64_t earlier = faults();
     const Readings alone = read(subject, batch, state.mode, 1);
-    state.was_silent = alone.are_silent() && keeps_signals(subject, batch, state.mode);
+    state.was_silent = alone.are_silent();
     judge_->judge(batch, alone.entries, state.mode.rounding, tally);
     for (const Readings& runs : together) {
       if (faults() != earlier) return;
@@ -144,7 +132,7 @@ class WatchedJob {
 
   [[nodiscard]] Readings read(const Subject& subject, Batch batch, Mode mode,
                               std::size_t run) const {
-    batch.signals = {.run = run, .watched = watched_};
+    batch.signals = {.run = run, .watched = run > tail_run ? watched_ | cleared_signals : watched_};
     Readings readings{run, std::vector<Raised>(batch.signals.entries_for(batch.count))};
     batch.signals.entries = readings.entries.data();
     subject.call(batch, mode);
@@ -163,7 +151,6 @@ class WatchedJob {
   std::vector<ModeState> modes_;
   std::vector<Raised> silence_;
   std::optional<Columns> spare_;
-  std::optional<bool> keeps_signals_;
 };
 
 /// Whether the subject sets errno at an edge case that is not excluded, to nearest, without
