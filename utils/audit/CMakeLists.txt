@@ -22,6 +22,7 @@ fpmath_add_library(audit
   search/hard_rounds.cpp
   search/released_work.cpp
   search/search.cpp
+  search/stages.cpp
   sweep/exhaustive.cpp
   sweep/far_overflow.cpp
   sweep/grid.cpp

@@ -12,9 +12,11 @@
 #include "fpmath/utils/audit/sweep/grid.h"
 #include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/oracle/proof/certify.h"
+#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/interrupt.h"
+#include "fpmath/utils/support/packing.h"
 
 namespace fpmath::inline audit {
 
@@ -25,6 +27,30 @@ bool looks_like_nonsense(const Operation& operation, const Row& row) {
   const auto& bins = row.tally.histogram;
   return 4 * (bins[edge_count] + bins[edge_count + 1]) > row.tally.inputs() &&
          row.tally.worst.error > power_of_two(layout_of(operation.format).precision - 2);
+}
+
+/// The one with the lowest input among those of all ranks.
+SideEffect first_of_ranks(const SideEffect& own, const Ranks* ranks) {
+  if (ranks == nullptr) return own;
+  SideEffect first;
+  for (const std::string& message : ranks->all_gather(packed(own.input, own.text))) {
+    const auto [input, text] = unpacked<Input, std::string>(message);
+    first.merge({input, text});
+  }
+  return first;
+}
+
+/// A program's later calls would run in the mode that this one left, whatever their inputs. So it
+/// is a fault of every row, even of one whose flags are not judged.
+void add_change_of_mode(const Input& input, Encoding result, Audit& audit) {
+  const SignalFinding call{.count = 1, .input = input, .result = result, .last = input[0]};
+  for (Row& row : audit.rows) {
+    FlagReport& flags = row.flags ? *row.flags : row.flags.emplace();
+    if (std::ranges::count(flags.rules, SignalRule::of_modes(), &FlagReport::Broken::rule) > 0)
+      continue;
+    flags.rules.push_back({SignalRule::of_modes(), call, {call}});
+    ++flags.wrong_flags;
+  }
 }
 
 auto method_for(const Operation& operation, const AuditRequest& request) {
@@ -85,11 +111,26 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
     return std::ranges::find(trial.modes, row.mode) - trial.modes.begin();
   });
   audit.failure = scheduler.failure();
-  try {
+  SideEffect effect;
+  const auto unless_it_fails = [&](const auto& step) {
+    try {
+      step();
+    } catch (const SubjectFailure& late) {
+      if (!audit.failure) audit.failure = late;
+    }
+  };
+  unless_it_fails([&] {
     if (!audit.failure) repeat_worst_cases(trial, audit);
-    audit.warn(trial.subject.remark().text);
-  } catch (const SubjectFailure& late) {
-    if (!audit.failure) audit.failure = late;
+    effect = trial.subject.remark();
+  });
+  effect = first_of_ranks(effect, workers.ranks);
+  audit.warn(effect.text);
+  if (trial.limit.is_set() && trial.subject.on_cpu() && !effect.text.empty() &&
+      effect.input != no_input) {
+    unless_it_fails([&] {
+      add_change_of_mode(effect.input, trial.subject.call_one(effect.input, trial.modes.front()),
+                         audit);
+    });
   }
   if (audit.subject.signature_assumed && std::ranges::any_of(audit.rows, [&](const Row& row) {
         return looks_like_nonsense(operation, row);

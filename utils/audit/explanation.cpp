@@ -1,5 +1,9 @@
 #include "fpmath/utils/audit/explanation.h"
 
+#include <algorithm>
+#include <iterator>
+
+#include "fpmath/utils/oracle/functions/opencl_forms.h"
 #include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/support/error.h"
@@ -38,12 +42,20 @@ Explanation explain(const Subject& subject, const Input& input, Mode mode) {
   const std::string prefix = saturated ? "beyond " : "";
   found.exact_decimal = prefix + decimal(exact, 40);
   found.exact_hex = prefix + hex_digits(exact, 32);
+  const auto opencl = judge_for(opencl_form(operation), {.metric = Metric::opencl});
+  if (!found.verdict.is_misrounded() &&
+      opencl->verdict(input, found.observed.result, effective).is_misrounded()) {
+    const Encoding wanted = opencl->correct(input, mode.rounding);
+    found.departures.push_back(
+        {"opencl", false,
+         "C allows this result, but OpenCL wants " + operation.result_text(wanted)});
+  }
   if (mode.denormals != Denormals::ieee) return found;
   try {
-    found.departures =
-        Policy(operation, subject.lanes() > 1).departures(input, mode.rounding, found.observed);
-    std::erase_if(found.departures,
-                  [&](const Departure& one) { return one.output != operation.result_index(); });
+    std::ranges::copy_if(
+        Policy(operation, subject.lanes() > 1).departures(input, mode.rounding, found.observed),
+        std::back_inserter(found.departures),
+        [&](const Departure& one) { return one.output == operation.result_index(); });
   } catch (const Undecidable&) {
     // The verdict may be the same on both sides of a boundary, while the flags are not.
     return found;

@@ -50,6 +50,11 @@ void add_signal_remarks(const Accuracy& row, Remarks& remarks) {
     add_total(row.wrong_errno, "wrong errno");
   }
   for (const WrongSignals& one : row.flag_findings) {
+    if (!row.wrong_flags) {
+      remarks.push_back({Weight::failure, "changes the mode", "a call leaves another mode behind",
+                         call_text(row.function, one.input, one.result), one.again});
+      continue;
+    }
     remarks.push_back({failure_if(row.limit.has_value()),
                        one.rule.ends_with("errno") ? "wrong errno" : "wrong flags",
                        fmt::format("{} in {}", one.rule, count_text(one.count, "call")),

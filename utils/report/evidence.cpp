@@ -18,6 +18,8 @@ std::vector<std::string> fault_counts(const Accuracy& row) {
   };
   add(row.over_limit, "fault", "");
   if (row.lone_call && row.lone_call->over_limit) faults.emplace_back("a fault in a lone call");
+  if (!row.wrong_flags && !row.flag_findings.empty())
+    faults.emplace_back("a call that leaves another mode behind");
   if (const ShapeCheck* range = row.shape.find("range"))
     add(range->breaks, "result", " outside the function's range");
   if (row.limit) {

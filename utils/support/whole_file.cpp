@@ -28,8 +28,11 @@ bool write_whole(int descriptor, std::string_view bytes) {
 }
 
 std::string hash_of_file(const std::string& path) {
-  const std::string content = content_of(path);
-  return fmt::format("fnv-{:016x}", hash_of(std::as_bytes(std::span(content))));
+  std::ifstream file(path, std::ios::binary);
+  std::uint64_t hash = hash_of({});
+  for (std::string part(1 << 16, '\0'); file.read(part.data(), std::ssize(part)).gcount() > 0;)
+    hash = hash_of(std::as_bytes(std::span(part).first(file.gcount())), hash);
+  return fmt::format("fnv-{:016x}", hash);
 }
 
 }  // namespace fpmath::inline support

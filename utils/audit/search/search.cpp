@@ -17,6 +17,7 @@
 #include "fpmath/utils/audit/search/fixed_sample.h"
 #include "fpmath/utils/audit/search/hard_rounds.h"
 #include "fpmath/utils/audit/search/released_work.h"
+#include "fpmath/utils/audit/search/stages.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/by_result.h"
 #include "fpmath/utils/inputs/probes.h"
@@ -67,6 +68,7 @@ class Search {
         random_(context.request.search.seed),
         groups_(context.trial.modes.size()),
         fixed_(groups_.size()),
+        stages_(context),
         rejudged_(groups_.size()) {
     ranges_.resize(max_arguments, {"", {{0, 0}}});
   }
@@ -378,6 +380,7 @@ class Search {
                    int) { return sample_box(context_.trial, boxes[i], context_.request); },
     });
     add_boxes(boxes, results);
+    stages_.note(inputs_, [&](std::size_t mode) { return seen(mode); });
     for (std::size_t i = 0; first_survey && i < boxes.size(); ++i) {
       if (!results[i].empty() && results[i][0].inputs() < samples)
         costly_.insert(boxes[i].sides[0].first >> shift_);
@@ -434,6 +437,7 @@ class Search {
       for (const auto& [group, part] : groups_[mode]) parts.push_back(part);
       summarise(context_.trial, parts, true, row);
       row.fixed_samples = std::move(fixed_[mode]);
+      row.fixed_samples.push_back(stages_.row(mode));
       if (hard_) row.hard = hard_->evidence(mode);
       row.rejudged = std::move(rejudged_[mode]);
       context_.audit.rows.push_back(std::move(row));
@@ -453,6 +457,7 @@ class Search {
   std::vector<std::map<Encoding, Subtotal>> groups_;
   /// For each mode.
   std::vector<std::vector<Row>> fixed_;
+  Stages stages_;
   std::vector<std::vector<Worst>> rejudged_;
   /// The groups that are surveyed but not refined for now.
   std::set<Ordinal> resting_;

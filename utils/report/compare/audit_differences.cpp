@@ -78,8 +78,7 @@ Differences result_differences(const Accuracy& before, const Accuracy& after, bo
   };
   if (after.partial) return of_inputs(Change::missing, "the new run is partial");
   if (before.partial) {
-    const bool is_flawless = after.misrounded + after.undecided == 0 && after.flag_findings.empty();
-    return of_inputs(is_flawless ? Change::inconclusive : Change::suspect,
+    return of_inputs(is_flawless(after) ? Change::inconclusive : Change::suspect,
                      "the old run is partial");
   }
   if (after.method == "search") return search_differences(before, after, overall);

@@ -52,6 +52,11 @@ struct FaultCount {
   return error > max_ulp + 1e-6 * std::max(max_ulp, 1.0);
 }
 
+/// Such a row is no worse than any other.
+[[nodiscard]] inline bool is_flawless(const Accuracy& row) {
+  return row.misrounded + row.undecided == 0 && row.flag_findings.empty();
+}
+
 /// A result with a larger error is misrounded.
 [[nodiscard]] inline double largest_correct_error(const Accuracy& row) {
   return row.rounding == "nearest" ? 0.5 : 1;

@@ -18,20 +18,42 @@ constexpr double maximum_factor = 1.01;
 constexpr double binade_factor = 2;
 constexpr double share_factor = 8;
 
+/// The change where the files hold too little to compare faults. One build is no worse than itself.
+Change if_not_comparable(const Accuracy& before, const Accuracy& after) {
+  // The first release did not record dependencies.
+  const bool is_one_build = !after.build_id.empty() && after.build_id == before.build_id &&
+                            after.symbol == before.symbol &&
+                            (before.dependencies.empty() || after.has_build_of(before));
+  return is_one_build || is_flawless(after) ? Change::inconclusive : Change::suspect;
+}
+
+/// Whether the searches took the same way, until their results differed. A sample without inputs
+/// has the hashes of a search's stages for its bounds, so the shorter must be a prefix of the
+/// longer.
+bool stages_differ(const Accuracy& before, const Accuracy& after) {
+  return std::ranges::any_of(after.fixed_samples, [&](const FixedSample& now) {
+    const auto then = std::ranges::find(before.fixed_samples, now.name, &FixedSample::name);
+    return now.inputs == 0 && then != before.fixed_samples.end() &&
+           !now.bounds.starts_with(then->bounds) && !then->bounds.starts_with(now.bounds);
+  });
+}
+
 /// Returns the number of inputs in the samples that both have.
 std::uint64_t add_fixed_samples(const Accuracy& before, const Accuracy& after, bool overall,
                                 Differences& found) {
   std::uint64_t shared = 0;
   for (const FixedSample& now : after.fixed_samples) {
     const auto then = std::ranges::find(before.fixed_samples, now.bounds, &FixedSample::bounds);
-    if (then == before.fixed_samples.end() || then->inputs != now.inputs) continue;
+    if (then == before.fixed_samples.end() || then->inputs != now.inputs || now.inputs == 0)
+      continue;
     shared += now.inputs;
     Differences own = figure_differences(after, *then, now, overall);
     if (const auto& old_flags = then->flag_findings; old_flags && now.flag_findings) {
       std::ranges::move(flag_differences(*old_flags, *now.flag_findings, overall),
                         std::back_inserter(own));
     } else if (before.wrong_flags && !after.flag_findings.empty()) {
-      own.push_back({Change::inconclusive, "the old file lacks its flags, so renew the baseline"});
+      own.push_back({if_not_comparable(before, after),
+                     "the old file lacks its flags, so renew the baseline"});
     }
     for (Difference& one : own) {
       one.text = fmt::format("{} ({}): {}", now.name, with_commas(now.inputs), one.text);
@@ -132,6 +154,10 @@ Differences search_differences(const Accuracy& before, const Accuracy& after, bo
   const std::uint64_t shared = add_fixed_samples(before, after, overall, found);
   if (!overall) add_recorded_cases(before, after, found);
   const bool same_code = found.empty() && after.has_code_of(before);
+  if (!overall && after.misrounded > 0 && stages_differ(before, after)) {
+    found.push_back({Change::suspect,
+                     "results changed at inputs that both searches tried, so a fault may be new"});
+  }
   // Unchanged results lead such a search to the same inputs.
   if (before.seed == after.seed && before.inputs == after.inputs &&
       before.rejudged.size() == after.rejudged.size() &&
@@ -145,10 +171,10 @@ Differences search_differences(const Accuracy& before, const Accuracy& after, bo
     found.push_back(std::move(one));
   }
   found.push_back(
-      {shared > 0 ? Change::same : Change::inconclusive,
+      {shared > 0 ? Change::same : if_not_comparable(before, after),
        fmt::format("different searches: {} -> {}; {}", search_text(before), search_text(after),
                    shared > 0 ? fmt::format("compared on {} fixed inputs", with_commas(shared))
-                              : "they share no fixed sample, so renew the baseline")});
+                              : "they share no fixed sample, so audit the old library again")});
   return found;
 }
 

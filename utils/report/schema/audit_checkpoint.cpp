@@ -11,6 +11,7 @@
 #include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/text.h"
 
 namespace fpmath::report {
 namespace {
@@ -54,8 +55,10 @@ std::vector<Json> descriptions(std::span<const PlannedAudit> audits) {
 }
 
 void upgrade_description(const SubjectInfo& info, Json& stored) {
-  // The releases without this field undid any mode that loading set.
-  stored.emplace("mode on loading", "");
+  // The releases without this field undid any mode that loading set, and knew fewer of a program's
+  // files.
+  if (stored.emplace("mode on loading", "").second && lower_case(info.library).starts_with("exec:"))
+    stored.erase("number of dependencies");
   if (!is_archive(info.file)) return;
   // The more of an archive's functions fpmath knows, the more libraries they may need.
   stored.erase("number of dependencies");
@@ -86,8 +89,8 @@ void check_opened(const std::string& checkpoint, const std::string& key, const D
   const std::filesystem::path path = key.substr(space + 1);
   if (path.empty()) {
     throw Error(
-        "'{}' cannot be resumed: a call opened a library and closed it again, so nothing "
-        "tells its build",
+        "'{}' cannot be resumed: a call left another floating-point mode behind, or opened a "
+        "library and closed it again",
         checkpoint);
   }
   bool is_other = !now.contains(path) && build_id_of(path) != build;

@@ -178,8 +178,17 @@ static void list_fields(Codec& field, Accuracy& row) {
   field.if_set("undecided_flags", row.undecided_flags);
   field.if_set("undecided_flags_input", row.undecided_flags_input, Text::numbers);
   field.if_set("errno_ignored", row.errno_ignored);
-  field.when(row.wrong_flags.has_value(), "flag_findings", row.flag_findings);
+  field.when(row.wrong_flags || !row.flag_findings.empty(), "flag_findings", row.flag_findings);
+  // A record holds its stages as a last sample without inputs. A file has fields for them.
+  FixedSample stages;
+  if (!row.fixed_samples.empty() && row.fixed_samples.back().name.starts_with("stages ")) {
+    stages = std::move(row.fixed_samples.back());
+    row.fixed_samples.pop_back();
+  }
   field.if_set("fixed_samples", row.fixed_samples);
+  field.if_set("stages_key", stages.name);
+  field.if_set("stages", stages.bounds);
+  if (!stages.name.empty()) row.fixed_samples.push_back(std::move(stages));
   field.if_set("rejudged", row.rejudged);
   field.if_set("lone_call", row.lone_call);
   field.if_set("shape", row.shape);

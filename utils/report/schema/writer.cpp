@@ -159,6 +159,9 @@ std::vector<WrongSignals> stored_signals(const Audit& audit, const FlagReport& f
 }
 
 void store_flags(const Audit& audit, const FlagReport& flags, Mode mode, Accuracy& stored) {
+  stored.flag_findings = stored_signals(audit, flags, mode);
+  // A change of the mode is found even where no call's flags are judged.
+  if (flags.inputs == 0 && !flags.rules.empty()) return;
   stored.wrong_flags = flags.wrong_flags;
   stored.wrong_errno = flags.wrong_errno;
   if (!flags.rules.empty() && flags.inputs > stored.inputs) stored.flag_inputs = flags.inputs;
@@ -168,7 +171,6 @@ void store_flags(const Audit& audit, const FlagReport& flags, Mode mode, Accurac
   stored.strict = audit.flags.strict;
   stored.errno_required = audit.flags.errno_policy == ErrnoPolicy::required;
   stored.errno_ignored = audit.flags.errno_policy == ErrnoPolicy::ignored;
-  stored.flag_findings = stored_signals(audit, flags, mode);
 }
 
 /// Whether there are inputs for which every result is right.

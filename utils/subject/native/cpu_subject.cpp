@@ -49,6 +49,7 @@ void CpuSubject::call(const Batch& batch, Mode mode) const {
     if (!tried_) tried_.emplace(std::array{input(0), input(batch.count - 1)}, mode);
   }
   if (whole.before == whole.after) return;
+  if (batch.signals.entries == nullptr) a_call_changed_state = true;
   if (!find_changes_of_mode(batch, mode)) {
     // It happens once, as when a first call opens a library, and a program keeps it for good.
     keep_change(whole.before, whole.after);
@@ -121,7 +122,7 @@ SideEffect CpuSubject::remark_on_memory() const {
   };
   // Both inputs have been called before, so whatever is set up once has been.
   if (memory_after(inputs[0]) == memory_after(inputs[1])) return {};
-  return {inputs[0],
+  return {no_input,
           fmt::format(
               "{} writes to static memory: if threads call it at once, it may give a result that "
               "does not repeat in a lone call. Here each had its own process",

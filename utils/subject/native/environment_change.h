@@ -1,11 +1,20 @@
 // What subjects do to the floating-point control state.
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "fpmath/math/fp/environment.h"
+#include "fpmath/utils/oracle/types/signature.h"
 
 namespace fpmath::inline subject {
+
+/// The input of a CPU subject's `SideEffect` that is no change of the control state. It sorts last,
+/// so such a change comes first.
+inline constexpr Input no_input{~Encoding{0}, ~Encoding{0}, ~Encoding{0}, ~Encoding{0}};
+
+/// Whether a call in this process left another control state, and no column of signals recorded it.
+inline std::atomic<bool> a_call_changed_state = false;
 
 /// Such as "sets denormals to ftz-daz"; empty if the two states are the same.
 [[nodiscard]] std::string describe_change(ControlState before, ControlState after);

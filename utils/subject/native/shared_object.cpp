@@ -98,6 +98,34 @@ bool clashes_with_process(const std::string& path) {
       });
 }
 
+/// The folders in which the loader looks for what the object opens by a bare name.
+std::set<std::filesystem::path> search_folders(const link_map* map) {
+  // In glibc, an object's handle is its map.
+  void* handle = const_cast<link_map*>(map);
+  Dl_serinfo size{};
+  if (dlinfo(handle, RTLD_DI_SERINFOSIZE, &size) != 0) return {};
+  std::vector<Dl_serinfo> room(size.dls_size / sizeof size + 1, size);
+  dlinfo(handle, RTLD_DI_SERINFO, room.data());
+  std::set<std::filesystem::path> folders;
+  for (const Dl_serpath& folder : std::span(&room[0].dls_serpath[0], size.dls_cnt))
+    folders.emplace(folder.dls_name);
+  return folders;
+}
+
+/// Whether the object's run path holds a library of its own, in place of which `dlopen` would give
+/// it another of that name that this process already has.
+bool run_path_clashes(const link_map* map) {
+  const std::vector<const link_map*> present = objects_in_process();
+  const std::set<std::filesystem::path> usual = search_folders(present.front());
+  return std::ranges::any_of(search_folders(map), [&](const std::filesystem::path& folder) {
+    return !usual.contains(folder) && std::ranges::any_of(present, [&](const link_map* other) {
+      const std::filesystem::path own = folder / std::filesystem::path(other->l_name).filename();
+      std::error_code absent;
+      return is_regular_file(own, absent) && build_id_of(own) != build_id_of(other->l_name);
+    });
+  });
+}
+
 std::vector<const link_map*> needed_by(const link_map& map, Lmid_t space) {
   std::uintptr_t strings = 0;
   std::vector<std::uintptr_t> names;
@@ -120,7 +148,15 @@ std::vector<const link_map*> needed_by(const link_map& map, Lmid_t space) {
 }  // namespace
 
 SharedObject::SharedObject(const std::string& name) {
-  const bool apart = name.find('/') != std::string::npos && clashes_with_process(name);
+  const bool is_file = name.find('/') != std::string::npos;
+  load(name, is_file && clashes_with_process(name));
+  // Only a loaded object tells its run path. That copy is then left unused.
+  if (is_file && namespace_of(handle_) == LM_ID_BASE &&
+      (run_path_clashes(map_) || std::ranges::any_of(brought_, run_path_clashes)))
+    load(name, true);
+}
+
+void SharedObject::load(const std::string& name, bool apart) {
   const int flags = RTLD_NOW | RTLD_LOCAL | own_symbols_first();
   const std::vector<const link_map*> present = objects_in_process();
   const std::uint64_t closed = closed_objects();
@@ -216,7 +252,7 @@ const Dependencies& opened_by_calls() {
     }
     opened.emplace(map->l_name, build_id_of(map->l_name));
   }
-  if (closed_objects() != loaded.closed) opened.try_emplace("");
+  if (closed_objects() != loaded.closed || a_call_changed_state) opened.try_emplace("");
   return opened;
 }
 

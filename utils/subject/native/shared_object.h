@@ -39,6 +39,9 @@ class SharedObject {
   [[nodiscard]] BatchFunction sharing_errno(BatchFunction kernel) const;
 
  private:
+  /// If `apart`, into the second namespace.
+  void load(const std::string& name, bool apart);
+
   void* handle_ = nullptr;
   const link_map* map_ = nullptr;
   /// Those that were not in the process before.
@@ -49,8 +52,9 @@ class SharedObject {
 };
 
 /// The libraries that came into this process otherwise than with a `SharedObject`, by their paths.
-/// An empty path stands for any that were closed again, and so cannot be named. Throws `Error`
-/// if one did not get the libraries that it would in a program.
+/// An empty path stands for what a checkpoint cannot record: a library that was closed again, or a
+/// change of the control state. Throws `Error` if one did not get the libraries that it would in a
+/// program.
 [[nodiscard]] const Dependencies& opened_by_calls();
 
 }  // namespace fpmath::inline subject
