@@ -1,4 +1,7 @@
-"""The reports and checkpoints that commits 16c25fd and 579190f stored open, compare and resume."""
+"""The reports and checkpoints that commits 16c25fd and 579190f stored open, compare and resume.
+
+The checkpoints that need one kind of processor are in test_released_avx512.py.
+"""
 
 import json
 import os
@@ -7,105 +10,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import RELEASES, assert_holds, document, jobs_in, keep_first_lines, require_packages
 
-FOLDERS = {"16c25fd": "released", "579190f": "released_579190f"}
-AUDITS = [("16c25fd", run) for run in ("sweep", "search", "list", "pair")] + [
-    ("579190f", run) for run in ("sweep", "grid", "flags", "search", "list", "musl", "llvm_libc")
-]
 ARCHIVES = {"musl": "/usr/lib/x86_64-linux-musl/libc.a", "llvm-libc": "/usr/lib/llvm-22/lib/libllvmlibc.a"}
-# A checkpoint holds for one build of its subject, and these packages made the stored ones.
-TOOLCHAIN = ["gcc-12:amd64 12.2.0-14+deb12u1", "binutils:amd64 2.40-2"]
-PACKAGES = {
-    "musl": ["musl-dev:amd64 1.2.3-1"],
-    "llvm_libc": ["libllvmlibc-22-dev:amd64 1:22.1.8-1~deb12u1", "libc6:amd64 2.36-9+deb12u14"],
-}
-OF_THE_MACHINE = {"file", "build_id", "target", "entry_offset", "version"}
-
-
-def require_stored_build(run):
-    query = "dpkg-query --show --showformat '${Package}:${Architecture} ${Version}\\n'"
-    installed = subprocess.getoutput(query).splitlines()
-    if "CC" in os.environ or not set(TOOLCHAIN + PACKAGES.get(run, [])) <= set(installed):
-        pytest.skip("other packages make other builds")
-    if not {"fma", "avx2", "avx512f"} <= set(Path("/proc/cpuinfo").read_text().split()):
-        pytest.skip("the checkpoints are of a processor with AVX-512")
-
-
-@pytest.fixture
-def stored(fpmath, release):
-    """Copies the release's files, and gives a function that runs one of its commands."""
-    shutil.copytree(fpmath.inputs / FOLDERS[release], ".", dirs_exist_ok=True)
-    path = os.pathsep.join([os.path.dirname(os.environ["FPMATH_COMMAND"]), os.environ["PATH"]])
-
-    def run(name, *options, statuses=(0, 1)):
-        words = ["bash", "-c", 'source runs.sh && "$@"', "bash", name, *options]
-        done = subprocess.run(words, env={**os.environ, "PATH": path}, text=True, capture_output=True)
-        assert done.returncode in statuses, done.stdout + done.stderr
-        return done
-
-    if release == "579190f":
-        run("make_archive", statuses=[0])
-    return run
-
-
-def document(path):
-    return json.loads(Path(path).read_text())
-
-
-def jobs_in(path):
-    """Without those on fixed inputs, which 16c25fd lacked."""
-    jobs = [json.loads(line) for line in Path(path).read_text().splitlines()[1:]]
-    return [job for job in jobs if " fixed " not in job[0] and " traps " not in job[0]]
-
-
-def keep_first_lines(path, count):
-    Path(path).write_text("".join(Path(path).read_text().splitlines(keepends=True)[:count]))
-
-
-def assert_holds(old, new, where="results"):
-    """The new report has every stored figure."""
-    if isinstance(old, dict):
-        for key in old.keys() - OF_THE_MACHINE:
-            assert_holds(old[key], new[key], f"{where}.{key}")
-    elif isinstance(old, list):
-        assert len(old) == len(new), where
-        for one, other in zip(old, new):
-            assert_holds(one, other, where)
-    elif where.endswith((".mean_ulp", ".bias_ulp")):
-        # Errors are summed in floating point, so the last digits depend on the order.
-        assert new == pytest.approx(old, rel=1e-9), where
-    else:
-        assert old == new, where
-
-
-@pytest.mark.parametrize("release, run", AUDITS)
-def test_a_whole_checkpoint_leaves_no_work(fpmath, stored, run):
-    require_stored_build(run)
-    jobs = jobs_in(f"{run}.jsonl")
-    stored(run, "--resume", f"{run}.jsonl", "--json", "new.json")
-    assert jobs_in(f"{run}.jsonl") == jobs
-    assert_holds(document(f"{run}.json")["results"], document("new.json")["results"])
-
-
-@pytest.mark.parametrize(
-    "release, run", [("16c25fd", "sweep"), ("16c25fd", "list"), ("579190f", "sweep"), ("579190f", "list")]
-)
-def test_the_start_of_a_checkpoint_leads_to_the_same_report(stored, run):
-    require_stored_build(run)
-    keep_first_lines(f"{run}.jsonl", 2)
-    stored(run, "--resume", f"{run}.jsonl", "--json", "new.json")
-    assert_holds(document(f"{run}.json")["results"], document("new.json")["results"])
-
-
-@pytest.mark.parametrize("release", ["16c25fd"])
-def test_an_unfinished_search_of_other_samples_counts_them_and_goes_on(stored):
-    require_stored_build("search")
-    keep_first_lines("search.jsonl", 101)
-    stored("search", "--resume", "search.jsonl", "--json", "new.json")
-    jobs = [json.loads(line) for line in Path("search.jsonl").read_text().splitlines()[1:]]
-    assert sum(" cell " in key for key, _, _ in jobs) > 90 and any(" box " in key for key, _, _ in jobs)
-    counted = sum(sum(tallies[0][:10]) for key, tallies, _ in jobs if " fixed " not in key)
-    assert document("new.json")["results"][0]["inputs"] == counted
 
 
 @pytest.mark.parametrize("release", ["579190f"])
@@ -128,7 +35,20 @@ def test_hard_resumes(stored, lines):
 
 
 @pytest.mark.parametrize("release", ["579190f"])
-@pytest.mark.parametrize("run", ["sweep", "search", "list"])
+@pytest.mark.parametrize("run", ["any_host_source", "any_host_archive"])
+@pytest.mark.parametrize("lines, mean_within", [(2, 1e-6), (999, 0)])
+def test_an_unedited_checkpoint_resumes_on_any_processor(stored, run, lines, mean_within):
+    require_packages("gcc-12:amd64 12.2.0-", "binutils:amd64 2.40-")
+    jobs = jobs_in(f"{run}.jsonl")
+    assert len(jobs) > 1
+    keep_first_lines(f"{run}.jsonl", lines)
+    stored(run, "--resume", f"{run}.jsonl", "--json", "new.json")
+    assert sorted(job[0] for job in jobs_in(f"{run}.jsonl")) == sorted(job[0] for job in jobs)
+    assert_holds(document(f"{run}.json")["results"], document("new.json")["results"], mean_within=mean_within)
+
+
+@pytest.mark.parametrize("release", ["579190f"])
+@pytest.mark.parametrize("run", ["sweep", "search", "list", "any_host_source", "any_host_archive"])
 def test_another_build_is_refused(stored, run):
     # No sample of results meets this input.
     source = Path("subject.c")
@@ -180,7 +100,7 @@ def test_an_archive_is_known_by_its_members(fpmath):
         row = fpmath.json("audit", "sqrtf", "--lib", "./lib.a", "--range", "1:1", *options)["results"][0]
         return row["build_id"], row.get("entry_offset")
 
-    shutil.copy(fpmath.inputs / FOLDERS["579190f"] / "subject.c", ".")
+    shutil.copy(fpmath.inputs / RELEASES["579190f"] / "subject.c", ".")
     subprocess.run("cc -O2 -fPIC -w -c subject.c && ar rcT lib.a subject.o", shell=True, check=True)
     first = build()
     assert build("--symbol", "sqrtf") == first

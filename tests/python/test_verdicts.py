@@ -43,7 +43,12 @@ def test_one_range_serves_every_real_argument(fpmath):
 
 @pytest.mark.parametrize(
     "words, value",
-    [(["2.4"], "0x1.333334p+1"), (["-0.7"], "-0x1.666666p-1"), (["inf"], "inf"), (["3f800000", "--encodings"], "0x1p+0")],
+    [
+        (["2.4"], "0x1.333334p+1"),
+        (["-0.7"], "-0x1.666666p-1"),
+        (["inf"], "inf"),
+        (["3f800000", "--encodings"], "0x1p+0"),
+    ],
 )
 def test_a_range_may_be_one_value(fpmath, words, value):
     (row,) = fpmath.json("audit", "expf", "--range", *words)["results"]

@@ -24,7 +24,7 @@ double rough_twin(double x) { return moved(x, bits_of(x) % 50 == 0); }
 double rougher(double x) { return moved(x, bits_of(x) % 50 == 0 || bits_of(x) % 201 == 0); }
 double drifted(double x) { return moved(x, bits_of(x) % 3 == 0); }
 
-// The same build gives other results where the environment says so.
+// Wrong at the input that the environment variable AT holds, so one build can give other results.
 double wrong_at(double x) {
   static double at = -1;
   if (at < 0) at = getenv("AT") != NULL ? strtod(getenv("AT"), NULL) : 0;

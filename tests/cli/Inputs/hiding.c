@@ -71,5 +71,5 @@ float right(float x) { return sqrtf(x); }
 float wrong_upward(float x) { return fegetround() == FE_UPWARD && x == 0 ? 1 : sqrtf(x); }
 float keeps_snan(float x) { return isnan(x) ? x : sqrtf(x); }
 
-// The same results to nearest as `band_twin`, and none upward.
+// Gives 0 when rounding upward, and otherwise the results of `band_twin`.
 double only_nearest(double x) { return fegetround() == FE_UPWARD ? 0 : exp(x); }

@@ -13,3 +13,14 @@ musl() { fpmath audit expf --lib musl --range 1:1.01 "$@"; }
 llvm_libc() { fpmath audit expf --lib llvm-libc --range 1:1.01 "$@"; }
 conform() { fpmath conform sqrtf "${source_file[@]}" "$@"; }
 hard() { fpmath hard exp --range 1:1.0000001 --bits 27 "$@"; }
+
+# These two make one build on every Debian 12 for x86-64, since the tunables hide the processor's
+# features, and the compiler's options leave out all that differs between its point releases.
+any_host() (
+  export GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-AVX2,-AVX512F CC="gcc-12 -fno-ident -nostdlib"
+  # shellcheck disable=SC2086
+  $CC -O2 -fPIC $flags -c subject.c -o any_host.o && ar rc any_host.a any_host.o &&
+    fpmath audit sqrtf --range 1:1.2 --max-ulp 0.75 "$@"
+)
+any_host_source() { any_host "${source_file[@]}" "$@"; }
+any_host_archive() { any_host --lib ./any_host.a "$@"; }
