@@ -29,6 +29,7 @@ fpmath_add_library(report
   text/conformance_report.cpp
   text/explanation_report.cpp
   text/hard_report.cpp
+  text/junit.cpp
   text/markdown_table.cpp
   text/overview_csv.cpp
   text/overview_markdown.cpp
