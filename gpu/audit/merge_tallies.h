@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fpmath/gpu/runtime.h"
 #include "fpmath/gpu/wave_reduction.h"
 #include "fpmath/utils/verdict/tally.h"
 
