@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +24,11 @@ def numbers(texts: list[str]) -> tuple[float, ...]:
     return tuple(float.fromhex(text) if "x" in text else float(text.replace("snan", "nan")) for text in texts)
 
 
+def judged_in(fields: dict[str, Any]) -> int:
+    """The inputs of a row that have a known error."""
+    return sum(fields["histogram"])
+
+
 @dataclass(frozen=True)
 class Row:
     """The figures of one function, mode and range, as in docs/json.md. `fields` has all of them."""
@@ -35,7 +41,7 @@ class Row:
     misrounded: int
     over_limit: int
     undecided: int
-    # The larger of the JSON's `max_ulp` and the error of its `lone_call`.
+    # The larger of the JSON's `max_ulp` and the error of its `lone_call`. NaN if no result was judged.
     max_ulp: float
     worst_input: tuple[float, ...]
     max_abs: float | None
@@ -48,13 +54,14 @@ class Row:
         known: dict[str, Any] = {name: fields[name] for name in "function range verdict exhaustive".split()}
         for name in ("max_abs", "max_rel", "mean_ulp"):
             known[name] = float(fields[name]) if name in fields else None
+        error = max(float(fields["max_ulp"]), float(fields.get("lone_call", {}).get("ulp", 0)))
         return Row(
             **known,
             inputs=fields["inputs"],
             misrounded=fields["misrounded"],
             over_limit=fields.get("over_limit", 0),
             undecided=fields.get("undecided", 0),
-            max_ulp=max(float(fields["max_ulp"]), float(fields.get("lone_call", {}).get("ulp", 0))),
+            max_ulp=error if judged_in(fields) else math.nan,
             worst_input=numbers(fields["worst_input"]),
             fields=fields,
         )
@@ -84,10 +91,16 @@ class Report:
     @property
     def worst(self) -> Row:
         """The first row with the largest error."""
-        return max(self.rows, key=lambda row: row.max_ulp)
+        return max(self.rows, key=lambda row: -1 if math.isnan(row.max_ulp) else row.max_ulp)
 
     @property
     def max_ulp(self) -> float:
+        """The largest error of all inputs. If some have no known error, asking is an `Error`."""
+        for row in self.rows:
+            if left := row.inputs - judged_in(row.fields):
+                raise Error(f"{left} of {row.inputs} inputs were not judged; worst.max_ulp leaves them out")
+        if math.isnan(self.worst.max_ulp):
+            raise Error("no input was judged")
         return self.worst.max_ulp
 
     def __bool__(self) -> bool:
