@@ -6,7 +6,8 @@ import contextlib
 import importlib
 import platform
 import sys
-from typing import Any, ContextManager
+import warnings
+from typing import Any, ContextManager, Iterator
 
 from ._protocol import Fault, Lack, Unavailable
 
@@ -31,6 +32,22 @@ def imported(name: str) -> Any:
         raise Fault(f"{sys.executable} cannot import {name} ({error}); --python names another interpreter") from error
 
 
+@contextlib.contextmanager
+def unshown_runtime_warnings() -> Iterator[None]:
+    """An audit overflows on purpose. Only the printing is left out: `numpy.seterr` and the filters hold as they are."""
+    show = warnings.showwarning
+
+    def show_others(message: Any, category: type[Warning], *rest: Any, **named: Any) -> None:
+        if category is not RuntimeWarning:
+            show(message, category, *rest, **named)
+
+    warnings.showwarning = show_others
+    try:
+        yield
+    finally:
+        warnings.showwarning = show
+
+
 class Arrays:
     """NumPy's arrays, and what the others have in common with them."""
 
@@ -52,7 +69,7 @@ class Arrays:
             raise Unavailable(f"NumPy needs the package ml_dtypes for {name}") from error
 
     def calling(self) -> ContextManager[object]:
-        return self.module.errstate(all="ignore")
+        return unshown_runtime_warnings()
 
     def read(self, column: memoryview, dtype: Any) -> Any:
         # A copy, since the function may keep its argument.
