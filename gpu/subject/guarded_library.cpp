@@ -23,6 +23,7 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
   [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override {
     return safe_->time(batch, mode, timing);
   }
+  [[nodiscard]] Dependencies opened() const override { return safe_->opened(); }
   [[nodiscard]] SideEffect remark() const override {
     report_fault();
     if (why_on_host_.empty()) return safe_->remark();

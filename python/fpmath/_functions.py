@@ -13,7 +13,7 @@ from typing import Any
 from ._arrays import arrays_named
 from ._environment import KeptEnvironment
 from ._fitting import COMPILING_SECONDS, LOADING_SECONDS, fitting_kernel
-from ._identity import build_of, dependencies, noting_reads
+from ._identity import LaterFiles, build_of, dependencies, noting_reads
 from ._kernel import Kernel
 from ._protocol import Fault, Lack, Selection, Wait, failure_text
 
@@ -128,6 +128,7 @@ def file_function(path: str, framework: str, selection: Selection, wait: Wait) -
     kernel.environment = loading.left
     kernel.description.update(symbol=names[0], file=path, build=build, load_effect=loading.change)
     kernel.description.update({f"build of {name}": build for name, build in dependencies(path).items()})
+    kernel.newly_used = LaterFiles().take
     first, dot, rest = names[0].partition(".")
     kernel.definition = (
         f"import runpy\nimport sys\nsys.path.insert(0, {os.path.dirname(path)!r})\n"

@@ -41,6 +41,7 @@ class Kernel:
         self.definition = "f = ...  # The callable that was audited."
         # The floating-point environment that importing its file left, if that is not the usual one.
         self.environment = b""
+        self.newly_used: Callable[[], list[str]] = list
 
     def _compute(self, count: int, arguments: Sequence[Any]) -> list[Any]:
         with KeptEnvironment(self.environment) as environment, self.arrays.calling():

@@ -13,6 +13,7 @@ HEAD = struct.Struct("<IIHHI")
 DEVICE_CALL = struct.Struct("<64sII")
 SHARED_ARGUMENTS, SHARED_RESULTS, SHARED_SIZE = 4096, 8 << 20, 16 << 20
 LONGEST_MESSAGE = 2000
+LONGEST_TEXT = 1 << 16
 
 
 class Kind(enum.IntEnum):
@@ -26,6 +27,7 @@ class Kind(enum.IntEnum):
     FAILED = 17
     WAIT = 18
     UNAVAILABLE = 19
+    OPENED = 20
 
 
 class Fault(Exception):
@@ -58,6 +60,8 @@ class Function(Protocol):
 
     description: dict[str, str]
     offers: list[str]
+    # The files that have come into use since it was described, or since the last time.
+    newly_used: Callable[[], list[str]]
 
     def call(self, count: int, arguments: memoryview, results: memoryview) -> int:
         """Returns the bytes of the results."""
@@ -142,6 +146,15 @@ class Server:
             return "\n".join(self._names(self._wait)).encode(errors="replace")
         if kind == Kind.SOURCE:
             return self._function.source(memoryview(bytearray(body))).encode()
+        results = self._call(kind, count, body)
+        paths = b"".join(os.fsencode(path) + b"\0" for path in self._function.newly_used())
+        while paths:
+            end = paths.rindex(b"\0", 0, LONGEST_TEXT) + 1
+            self._send(Kind.OPENED, 0, paths[:end])
+            paths = paths[end:]
+        return results
+
+    def _call(self, kind: int, count: int, body: bytes) -> bytes:
         if kind == Kind.DEVICE_CALL:
             memory, offset, first = DEVICE_CALL.unpack(body)
             self._function.call_on_device(memory, offset, first, count)

@@ -140,7 +140,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
                     "gives another type",
                     audit.subject.symbol, audit.subject.signature));
   }
-  for (const auto& [path, build] : opened_in_workers(trial.subject)) {
+  for (const auto& [path, build] : trial.subject.opened()) {
     if (!path.empty()) audit.subject.dependencies[path.substr(path.rfind('/') + 1)] += build;
   }
   audit.interrupted = scheduler.any(interrupted());

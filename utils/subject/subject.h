@@ -133,7 +133,7 @@ class Subject {
   [[nodiscard]] std::size_t batch_size() const { return abilities_.batch_size; }
   [[nodiscard]] bool on_cpu() const { return abilities_.on_cpu; }
   /// Whether its calls have flags and errno, so that `call` fills `Batch::signals`.
-  [[nodiscard]] bool has_signals() const { return on_cpu(); }
+  [[nodiscard]] virtual bool has_signals() const { return on_cpu(); }
   [[nodiscard]] bool supports(Rounding mode) const {
     return abilities_.roundings[static_cast<std::size_t>(mode)];
   }
@@ -172,6 +172,10 @@ class Subject {
   /// About the calls so far, while none is in hand. Throws `SubjectFailure` if the subject has
   /// crashed since, as in a thread of its own.
   [[nodiscard]] virtual SideEffect remark() const { return {}; }
+
+  /// The build of each file that its calls have opened so far, by its path. An empty path stands
+  /// for something that no build describes.
+  [[nodiscard]] virtual Dependencies opened() const { return {}; }
 
   /// The seconds that the batch takes where the subject runs, without the way there and back. Its
   /// results may not be filled in. Throws `SubjectFailure`.

@@ -9,7 +9,6 @@
 #include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/subject/native/archive.h"
 #include "fpmath/utils/subject/native/debug_info.h"
-#include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
@@ -77,8 +76,12 @@ Words hash_item(const PlannedAudit& audit) {
 
 Dependencies opened_by(std::span<const PlannedAudit> audits) {
   Dependencies all;
-  for (const PlannedAudit& audit : audits) all.merge(opened_in_workers(*audit.subject));
+  for (const PlannedAudit& audit : audits) all.merge(audit.subject->opened());
   return all;
+}
+
+std::string key_of_opened(const std::string& path, const std::string& build) {
+  return fmt::format("{}{} {}", opened_key, build, path);
 }
 
 /// Throws `Error` unless the library that the key names is still the same. The calls so far may not
@@ -117,17 +120,19 @@ AuditCheckpoint::AuditCheckpoint(const std::string& path, std::span<const Planne
     throw Error("'{}' was made when {} of {} gave other results", path,
                 audits[i].subject->operation().label(), audits[i].subject->info().library);
   }
-  for (const std::string& key : keys(std::string(opened_key))) {
-    check_opened(path, key, opened_by(audits));
-    opened_keys_.insert(key);
-  }
+  for (const std::string& key : keys(std::string(opened_key))) opened_keys_.insert(key);
+  // A file that has its own line stands in for no other of its name, such as __init__.py.
+  Dependencies unrecorded = opened_by(audits);
+  std::erase_if(unrecorded, [&](const auto& file) {
+    return opened_keys_.contains(key_of_opened(file.first, file.second));
+  });
+  for (const std::string& key : opened_keys_) check_opened(path, key, unrecorded);
 }
 
 void AuditCheckpoint::record(const std::string& key, const std::vector<Words>& items) {
   // A job is never in the file without the libraries that it ran.
   for (const auto& [path, build] : opened_by(audits_)) {
-    const auto [line, is_new] =
-        opened_keys_.insert(fmt::format("{}{} {}", opened_key, build, path));
+    const auto [line, is_new] = opened_keys_.insert(key_of_opened(path, build));
     if (is_new) Checkpoint::record(*line, {});
   }
   Checkpoint::record(key, items);

@@ -168,6 +168,12 @@ Head Connection::send() {
   unsent_ = std::as_bytes(std::span(message_));
   while (true) {
     worker_->receive(unsent_, std::as_writable_bytes(std::span(&reply, 1)), watch);
+    if (reply.kind == Kind::opened) {
+      if (++empty_waits > protocol::most_empty_waits)
+        worker_->abandon("hung: it kept replying 'opened'");
+      std::ranges::move(split_words(read_text(reply), {"\0", 1}), std::back_inserter(opened_));
+      continue;
+    }
     if (reply.kind != Kind::wait) break;
     if (Clock::now() > latest || (reply.count == 0 && ++empty_waits > protocol::most_empty_waits))
       worker_->abandon("hung: it kept replying 'wait'");

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fpmath/utils/subject/batch.h"
@@ -47,6 +48,8 @@ class Connection {
   void call(const Signature& signature, const Batch& batch, Mode mode);
   [[nodiscard]] static std::size_t most_calls(const Signature& signature);
   void call_on_device(const protocol::DeviceCall& call, std::uint32_t count, Mode mode);
+  /// The paths of the files that the program has said it opened, since this was last asked.
+  [[nodiscard]] std::vector<std::string> take_opened() { return std::exchange(opened_, {}); }
   /// A program that makes this call: the subject's own, or else a shell script.
   [[nodiscard]] std::string source(const Signature& signature, const Input& input, Mode mode);
 
@@ -64,6 +67,7 @@ class Connection {
   std::string selection_;
   protocol::Description description_;
   bool shares_memory_ = false;
+  std::vector<std::string> opened_;
   std::string message_;
   /// Its end, while a program replies before it has read all.
   std::span<const std::byte> unsent_;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "fpmath/utils/subject/array_lengths.h"
+#include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/worker/culprit.h"
 #include "fpmath/utils/support/timing.h"
 
@@ -48,6 +50,20 @@ void ProgramSubject::select_in(const Connections::Lease& connection) const {
     throw Error("{} has changed since it was first loaded", info().library);
 }
 
+void ProgramSubject::note_opened(const Connections::Lease& connection) const {
+  for (const std::string& path : connection->take_opened()) {
+    const std::scoped_lock lock(opened_mutex_);
+    std::error_code absent;
+    if (!opened_.contains(path) && std::filesystem::is_regular_file(path, absent))
+      opened_.emplace(path, build_id_of(path));
+  }
+}
+
+Dependencies ProgramSubject::opened() const {
+  const std::scoped_lock lock(opened_mutex_);
+  return opened_;
+}
+
 void ProgramSubject::call(const Batch& batch, Mode mode) const {
   constexpr double quick_seconds = 0.02;
   const Signature& signature = operation().signature;
@@ -55,6 +71,7 @@ void ProgramSubject::call(const Batch& batch, Mode mode) const {
   const auto call_part = [&](const Batch& part) {
     select_in(connection);
     connection->call(signature, part, mode);
+    note_opened(connection);
   };
   const auto call_or_blame = [&](const Batch& part) {
     try {
@@ -84,6 +101,7 @@ void ProgramSubject::call_on_device(const protocol::DeviceCall& call, std::uint3
   const Connections::Lease connection = function_.connections->take(alone_);
   select_in(connection);
   connection->call_on_device(call, count, mode);
+  note_opened(connection);
 }
 
 std::string ProgramSubject::reproducer(const Repeat& repeat) const {

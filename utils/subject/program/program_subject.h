@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "fpmath/utils/subject/program/connection.h"
 #include "fpmath/utils/subject/subject.h"
@@ -21,6 +22,7 @@ class ProgramSubject final : public Subject {
 
   void call(const Batch& batch, Mode mode) const override;
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
+  [[nodiscard]] Dependencies opened() const override;
 
   [[nodiscard]] const ProgramFunction& function() const { return function_; }
   /// Throws `WorkerFailure`.
@@ -29,11 +31,14 @@ class ProgramSubject final : public Subject {
  private:
   /// Throws `Error` if that process runs another build than the first did.
   void select_in(const Connections::Lease& connection) const;
+  void note_opened(const Connections::Lease& connection) const;
 
   ProgramFunction function_;
   bool alone_;
   /// The calls in one request. It grows while they are quick, so a slow program does not look hung.
   mutable std::atomic<std::size_t> length_ = 1024;
+  mutable std::mutex opened_mutex_;
+  mutable Dependencies opened_;
 };
 
 }  // namespace fpmath::inline subject

@@ -14,7 +14,7 @@
 
 namespace fpmath::inline subject::protocol {
 
-/// A reply has the kind of its request, or one of the last four.
+/// A reply has the kind of its request, or one of the last five.
 enum class Kind : std::uint32_t {
   select = 1,
   call = 2,
@@ -26,6 +26,7 @@ enum class Kind : std::uint32_t {
   failed = 17,
   wait = 18,
   unavailable = 19,
+  opened = 20,
 };
 
 /// What every message starts with.
@@ -41,7 +42,8 @@ struct Head {
 inline constexpr std::size_t longest_batch = 1 << 17;
 inline constexpr std::size_t longest_text = 1 << 16;
 inline constexpr std::uint32_t longest_wait_seconds = 600;
-/// What all the waits for one reply may come to, and how many of them may ask for no time.
+/// What all the waits for one reply may come to, and how many of them may ask for no time. An
+/// `opened` counts as one of those.
 inline constexpr std::uint32_t total_wait_seconds = 1800;
 inline constexpr int most_empty_waits = 8;
 /// Where the results of a `shared_call` lie in an arena's room. Its arguments come first.

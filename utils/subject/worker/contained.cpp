@@ -109,7 +109,7 @@ class ContainedSubject final : public Subject {
     return first;
   }
 
-  [[nodiscard]] Dependencies opened() const {
+  [[nodiscard]] Dependencies opened() const override {
     const std::scoped_lock lock(opened_mutex_);
     return opened_;
   }
@@ -310,11 +310,6 @@ class ContainedLibrary final : public Library {
 void restart_workers(const Subject& subject) {
   const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
   if (contained != nullptr && contained->on_cpu()) contained->restart();
-}
-
-Dependencies opened_in_workers(const Subject& subject) {
-  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
-  return contained != nullptr ? contained->opened() : Dependencies();
 }
 
 std::unique_ptr<Library> open_contained(const std::string& spec, const LibraryOptions& options) {

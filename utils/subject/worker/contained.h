@@ -15,7 +15,4 @@ void restart_workers(const Subject& subject);
 [[nodiscard]] std::unique_ptr<Library> open_contained(const std::string& spec,
                                                       const LibraryOptions& options);
 
-/// What `opened_by_calls` has given in the subject's workers so far.
-[[nodiscard]] Dependencies opened_in_workers(const Subject& subject);
-
 }  // namespace fpmath::inline subject
