@@ -23,16 +23,19 @@ fpmath_add_library(subject
   abi/vector_isa.cpp
   native/archive.cpp
   native/builds.cpp
+  native/cpp_symbols.cpp
   native/cpu_libraries.cpp
   native/cpu_subject.cpp
   native/debug_info.cpp
   native/definitions.cpp
   native/environment_change.cpp
   native/file_libraries.cpp
+  native/macros.cpp
   native/own_library.cpp
   native/reproducer.cpp
   native/shared_object.cpp
   native/source_file.cpp
+  native/source_library.cpp
   native/survey.cpp
   native/symbol_library.cpp
   native/toolchain.cpp

@@ -8,12 +8,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <span>
 #include <utility>
 
+#include "fpmath/utils/subject/native/elf_file.h"
 #include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline subject {
@@ -319,13 +319,9 @@ std::optional<Prototype> DebugInfo::pointee(const std::string& variable) const {
 }
 
 std::string build_id_of(const std::string& path) {
-  elf_version(EV_CURRENT);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"),
-                                                             std::fclose);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(
-      file ? elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr) : nullptr, elf_end);
+  const ElfFile elf(path);
   const void* bytes = nullptr;
-  const ssize_t size = elf ? dwelf_elf_gnu_build_id(elf.get(), &bytes) : 0;
+  const ssize_t size = elf.get() != nullptr ? dwelf_elf_gnu_build_id(elf.get(), &bytes) : 0;
   if (size <= 0) return hash_of_file(path);
   return fmt::format("{:02x}",
                      fmt::join(std::span(static_cast<const unsigned char*>(bytes), size), ""));

@@ -4,9 +4,8 @@
 #include <filesystem>
 
 #include "fpmath/utils/subject/native/archive.h"
-#include "fpmath/utils/subject/native/debug_info.h"
-#include "fpmath/utils/subject/native/definitions.h"
-#include "fpmath/utils/subject/native/source_file.h"
+#include "fpmath/utils/subject/native/source_library.h"
+#include "fpmath/utils/subject/native/toolchain.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath::inline subject {
@@ -20,78 +19,6 @@ std::vector<std::string> with_cpp_symbol(std::vector<std::string> names,
   names.insert(names.begin() + 1, fmt::format("_Z{}{}{}", names[0].size(), names[0],
                                               std::string(operation.arity(), single ? 'f' : 'd')));
   return names;
-}
-
-std::unique_ptr<SymbolLibrary> library_of(const std::string& spec, const SourceFile& source,
-                                          const SharedObject& object,
-                                          const LibraryOptions& options) {
-  auto library = std::make_unique<SymbolLibrary>(spec, object, "", options.signature);
-  library->info.file = source.path;
-  library->info.version = library->info.compiler = source.compiler_text();
-  library->linkage.build = source.command_text();
-  return library;
-}
-
-/// A library of one function that the file does not export; null if it has no such function.
-std::unique_ptr<Library> open_unexported(const std::string& spec, const SourceFile& source,
-                                         const LibraryOptions& options,
-                                         const Operation& operation) {
-  const std::string symbol = symbol_from(options.symbol, operation.name());
-  std::vector<std::string> types{""};
-  if (source.cpp)
-    types.push_back(options.signature.empty() ? operation.signature.declaration()
-                                              : options.signature);
-  for (const std::string& type : types) {
-    const std::optional<SourceFile> glued = source.pointing_at(symbol, type);
-    if (!glued) return nullptr;
-    std::string built;
-    try {
-      built = glued->compile();
-    } catch (const Error&) {
-      continue;
-    }
-    const SharedObject object(built);
-    const std::string variable(entry_variable);
-    void* const* pointer = static_cast<void* const*>(object.find(variable));
-    // What the file only declares is another library's.
-    if (pointer == nullptr || !object.owns(*pointer)) return nullptr;
-    auto library = library_of(spec, *glued, object, options);
-    library->info.version = library->info.compiler = source.compiler_text();
-    library->linkage.pointer = variable;
-    library->symbols_for = [symbol](const Operation&) { return std::vector{symbol}; };
-    library->find = [pointer](const std::string&) { return *pointer; };
-    library->type_of = [source = *glued, variable](const std::string&, void*) {
-      return DebugInfo(source.compile_for_types()).pointee(variable);
-    };
-    return library;
-  }
-  return nullptr;
-}
-
-std::unique_ptr<SymbolLibrary> open_source(const std::string& spec, const SourceFile& source,
-                                           const LibraryOptions& options) {
-  auto library = library_of(spec, source, SharedObject(source.compile()), options);
-  library->type_of = [source, debug = std::optional<DebugInfo>()](const std::string& name,
-                                                                  void*) mutable {
-    if (!debug) debug.emplace(source.compile_for_types());
-    std::optional<Prototype> prototype = debug->function(name);
-    if (prototype) prototype->of_alias = false;
-    return prototype;
-  };
-  library->otherwise = [=](const Operation& operation) {
-    return open_unexported(spec, source, options, operation);
-  };
-  library->defined_as =
-      [source, pattern = options.symbol,
-       names = std::optional<std::set<std::string>>()](const Operation& operation) mutable {
-        if (!names) names = defined_names(source.preprocessed());
-        // Without its namespace and its template's arguments.
-        std::string symbol = symbol_from(pattern, operation.name());
-        symbol = symbol.substr(0, symbol.rfind('<'));
-        symbol = symbol.substr(symbol.rfind(':') + 1);
-        return names->contains(symbol) ? symbol : "";
-      };
-  return library;
 }
 
 /// A .h file is C if it compiles as that, and otherwise C++.
@@ -159,6 +86,11 @@ std::unique_ptr<SymbolLibrary> open_file(const std::string& spec, const std::str
     const std::vector<std::string> names = symbols_in_file(operation, options.symbol, variant);
     return compiled ? with_cpp_symbol(names, operation) : names;
   };
+  if (is_path(spec)) {
+    library->versioned = [file, object = library->object().path()] {
+      return versioned_functions(is_archive(file) ? file : object, !is_archive(file));
+    };
+  }
   // What the file does not export is a scalar function, and no variant's.
   if (!variant.text().empty() && options.symbol.empty()) library->otherwise = nullptr;
   return library;

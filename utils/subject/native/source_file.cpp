@@ -7,6 +7,7 @@
 
 #include "fpmath/utils/subject/library.h"
 #include "fpmath/utils/subject/native/builds.h"
+#include "fpmath/utils/subject/native/cpp_symbols.h"
 #include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/native/toolchain.h"
 #include "fpmath/utils/support/error.h"
@@ -34,22 +35,74 @@ std::string compile_with(const SourceFile& source, const std::vector<std::string
   });
 }
 
+bool is_safe_in_glue(bool cpp, const std::string& symbol, const std::string& type) {
+  return has_only_names_and(cpp ? ":<>, " : "", symbol) && has_only_names_and("(),*[] ", type);
+}
+
+constexpr std::string_view visible = "__attribute__((visibility(\"default\")))";
+
+/// A caller passes wide vectors in registers only if it may use those.
+std::string_view target_for(const std::string& type) {
+  if (type.find("__m512") != std::string::npos) return "__attribute__((target(\"avx512f\"))) ";
+  return type.find("__m256") != std::string::npos ? "__attribute__((target(\"avx\"))) " : "";
+}
+
 }  // namespace
 
 std::optional<SourceFile> SourceFile::pointing_at(const std::string& symbol,
                                                   const std::string& type) const {
-  if (!has_only_names_and(cpp ? ":<>, " : "", symbol) || !has_only_names_and("(),*[] ", type))
-    return {};
+  if (!is_safe_in_glue(cpp, symbol, type)) return {};
   SourceFile glued = *this;
-  constexpr std::string_view exported = "__attribute__((visibility(\"default\")))";
-  // In C, the declaration makes a definition of a function that is only inline.
-  glued.glue =
-      cpp ? fmt::format("extern \"C\" {} {} const {} = &{};", exported,
-                        type.empty() ? "auto" : fmt::format("__typeof__({})*", type),
-                        entry_variable, symbol)
-          : fmt::format("extern __typeof__({0}) {0}; {1} __typeof__({0})* const {2} = {0};", symbol,
-                        exported, entry_variable);
+  const std::string pointer = fmt::format("__typeof__({})*", type.empty() ? symbol : type);
+  if (cpp) {
+    glued.glue = fmt::format("extern \"C\" {} {} const {} = &{};", visible,
+                             type.empty() ? "auto" : pointer, entry_variable, symbol);
+  } else {
+    // The declaration makes a definition of a function that is only inline.
+    glued.glue = (type.empty() ? fmt::format("extern __typeof__({0}) {0}; ", symbol) : "") +
+                 fmt::format("{} {} const {} = {};", visible, pointer, entry_variable, symbol);
+  }
   glued.flags.emplace_back("-w");
+  return glued;
+}
+
+std::optional<SourceFile> SourceFile::naming(const std::string& symbol,
+                                             const std::string& type) const {
+  if (!cpp || !is_safe_in_glue(cpp, symbol, type)) return {};
+  SourceFile glued = *this;
+  glued.glue =
+      fmt::format("using fpmath_type = decltype(static_cast<__typeof__({})*>(&{}));", type, symbol);
+  glued.flags.emplace_back("-w");
+  return glued;
+}
+
+std::optional<SourceFile> SourceFile::calling(const std::string& symbol,
+                                              const std::string& type) const {
+  const std::size_t open = type.find('(');
+  if (!is_safe_in_glue(cpp, symbol, type) || open == std::string::npos) return {};
+  const std::string returned = type.substr(0, open);
+  std::vector<std::string> parameters = split_words(type.substr(open), "(,)");
+  std::vector<std::string> arguments;
+  for (std::string& parameter : parameters) {
+    arguments.push_back(fmt::format("fpmath_{}", arguments.size()));
+    parameter += ' ' + arguments.back();
+  }
+  std::string body = fmt::format("{}({});", symbol, fmt::join(arguments, ", "));
+  if (returned != "void") {
+    // The size of the array is negative if the result would be converted.
+    body = fmt::format(
+        "{} fpmath_result = {} (void)sizeof(char[{}(__typeof__(fpmath_result), {}) ? 1 : -1]); "
+        "return fpmath_result;",
+        cpp ? "auto" : "__auto_type", body, cpp ? "__is_same" : "__builtin_types_compatible_p",
+        returned);
+  }
+  SourceFile glued = *this;
+  glued.glue = fmt::format(
+      "{}static {} fpmath_call({}) {{ {} }} {}{} __typeof__(fpmath_call)* const {} = fpmath_call;",
+      target_for(type), returned, fmt::join(parameters, ","), body, cpp ? "extern \"C\" " : "",
+      visible, entry_variable);
+  // The compiler must not put its own sqrtf in the place of the file's.
+  glued.flags.insert(glued.flags.end(), {"-w", "-fno-builtin-" + unqualified(symbol)});
   return glued;
 }
 
@@ -71,11 +124,17 @@ std::string SourceFile::compile_for_types() const {
   return "";
 }
 
-std::string SourceFile::preprocessed() const {
-  const ProcessResult result = run_process(compiler_command(
-      cpp, {{"-O2", "-x", cpp ? "c++" : "c", path, "-x", "none"}, flags, {"-fPIC", "-w", "-E"}}));
-  if (!result.succeeded) throw Error("cannot preprocess '{}':\n{}", path, result.output);
-  return result.output;
+std::string SourceFile::preprocessed(const std::string& option) const {
+  const std::vector<std::string> command = compiler_command(
+      cpp,
+      {{"-O2", "-x", cpp ? "c++" : "c", path, "-x", "none"}, flags, {"-fPIC", "-w", "-E", option}});
+  const auto run = [&] {
+    const ProcessResult result = run_process(command);
+    if (!result.succeeded) throw Error("cannot preprocess '{}':\n{}", path, result.output);
+    return result.output;
+  };
+  // Every worker needs the macros. The whole text is long, and seldom needed.
+  return option == "-dM" ? found_once(joined_command(command), run) : run();
 }
 
 std::string SourceFile::compiler_text() const {

@@ -9,7 +9,7 @@
 
 namespace fpmath::inline subject {
 
-/// The variable that `SourceFile::pointing_at` adds.
+/// The variable that `SourceFile::pointing_at` and `calling` add.
 inline constexpr std::string_view entry_variable = "fpmath_entry";
 
 /// It is compiled with -O2 and then `flags`.
@@ -25,14 +25,24 @@ struct SourceFile {
   [[nodiscard]] std::optional<SourceFile> pointing_at(const std::string& symbol,
                                                       const std::string& type) const;
 
+  /// This file with a line that compiles only if `symbol` has an overload of `type`. Nothing in C.
+  [[nodiscard]] std::optional<SourceFile> naming(const std::string& symbol,
+                                                 const std::string& type) const;
+
+  /// This file with a pointer to a new function of `type`, whose parameters have no names, that
+  /// calls `symbol` as a program would. It compiles only if that call has the type's result.
+  [[nodiscard]] std::optional<SourceFile> calling(const std::string& symbol,
+                                                  const std::string& type) const;
+
   /// The path of a shared object. Throws `Error` with the compiler's messages.
   [[nodiscard]] std::string compile() const;
   /// A shared object with DWARF, which is not for running: DWARF would bring folders and line
   /// numbers into the build id. Empty if that fails.
   [[nodiscard]] std::string compile_for_types() const;
 
-  /// The text that the compiler sees, with line markers. Throws `Error` with its messages.
-  [[nodiscard]] std::string preprocessed() const;
+  /// The text that the compiler sees, with line markers, as an option such as -dM changes it.
+  /// Throws `Error` with its messages.
+  [[nodiscard]] std::string preprocessed(const std::string& option = "-E") const;
 
   /// The compiler and the flags, quoted for a shell.
   [[nodiscard]] std::string compiler_text() const;

@@ -87,8 +87,45 @@ std::vector<std::string> SymbolLibrary::candidates(const Operation& operation) c
 }
 
 bool SymbolLibrary::has(const Operation& operation) const {
-  return std::ranges::any_of(candidates(operation), find) ||
-         (otherwise && !defined_as(operation).empty() && otherwise(operation) != nullptr);
+  if (std::ranges::any_of(candidates(operation), find)) return true;
+  // What cannot be called is not passed over: `subject` says why.
+  if (!otherwise) return cpp_namesake(operation) != nullptr;
+  if (defined_as(operation).empty()) return false;
+  try {
+    return otherwise(operation) != nullptr;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+bool SymbolLibrary::is_versioned(const std::string& symbol) const {
+  if (!versioned) return false;
+  if (!versioned_) {
+    versioned_ = unpacked<std::vector<std::string>>(
+        found_once("versioned functions", [&] { return packed(versioned()); }));
+  }
+  return std::ranges::count(*versioned_, symbol) > 0;
+}
+
+const CppSymbol* SymbolLibrary::cpp_namesake(const Operation& operation) const {
+  const std::vector<std::string> names = candidates(operation);
+  if (is_compiled() || !is_path(info.library) || names.empty()) return nullptr;
+  if (!cpp_symbols_) cpp_symbols_ = cpp_symbols(functions());
+  const auto first_with = [&](const std::string& name, std::string_view type) -> const CppSymbol* {
+    for (auto [one, end] = cpp_symbols_->equal_range(name); one != end; ++one) {
+      if (one->second.declaration.find(type) != std::string::npos) return &one->second;
+    }
+    return nullptr;
+  };
+  // A name without a suffix serves any format, and is a plain word too, as in Logger::log(int).
+  std::string name = unqualified(names[0]);
+  if (operation.format == FormatId::binary64) return first_with(name, "double");
+  if (const CppSymbol* suffixed = first_with(name, "")) return suffixed;
+  const std::size_t at = name.find(operation.name());
+  if (at == std::string::npos) return nullptr;
+  name.replace(at, operation.name().size(), operation.function->name);
+  if (operation.format == FormatId::binary16) return first_with(name, "_Float16");
+  return operation.format == FormatId::binary32 ? first_with(name, "float") : nullptr;
 }
 
 Exports SymbolLibrary::exports() const {
@@ -119,6 +156,11 @@ Exports SymbolLibrary::exports() const {
 }
 
 Error SymbolLibrary::absence_of(const Operation& operation, const std::string& symbol) const {
+  if (const CppSymbol* cpp = cpp_namesake(operation)) {
+    return Error(
+        "{} has no symbol '{}', but the C++ function {}; to judge that, give --symbol {}={}",
+        info.library, symbol, cpp->declaration, operation.name(), cpp->symbol);
+  }
   // A name that the user did not spell has no slip in it, and another function is no substitute.
   std::vector<std::string> near;
   if (!symbol_.empty() || is_path(info.library)) near = functions();
@@ -157,9 +199,15 @@ std::unique_ptr<Subject> SymbolLibrary::subject(const Operation& named) const {
                      : Error("{} has no {} functions", info.library, name(operation.format));
   }
   const auto found = std::ranges::find_if(names, find);
-  if (found == names.end()) {
+  if (found == names.end() || is_versioned(*found) || (otherwise && is_macro(named))) {
     if (const auto other = otherwise ? otherwise(named) : nullptr) return other->subject(named);
-    throw absence_of(operation, names.front());
+    if (found == names.end()) throw absence_of(operation, names.front());
+    if (!is_versioned(*found))
+      throw Error("a macro of {} turns '{}' into another library's function", info.library, *found);
+    throw Error(
+        "'{}' of {} has versions for several processors, among which its caller chooses; audit a "
+        "function that calls it",
+        *found, info.library);
   }
   void* entry = find(*found);
   SubjectInfo described = info;

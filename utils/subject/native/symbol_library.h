@@ -4,6 +4,7 @@
 
 #include "fpmath/utils/subject/abi/prototype.h"
 #include "fpmath/utils/subject/library.h"
+#include "fpmath/utils/subject/native/cpp_symbols.h"
 #include "fpmath/utils/subject/native/reproducer.h"
 #include "fpmath/utils/subject/native/shared_object.h"
 #include "fpmath/utils/support/error.h"
@@ -20,6 +21,7 @@ class SymbolLibrary final : public Library {
   [[nodiscard]] bool has(const Operation& operation) const override;
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& named) const override;
   [[nodiscard]] Exports exports() const override;
+  [[nodiscard]] const SharedObject& object() const { return object_; }
 
   /// What all of its subjects share.
   SubjectInfo info;
@@ -36,15 +38,23 @@ class SymbolLibrary final : public Library {
   bool is_wrapped = false;
   /// The type of the function with this symbol and address, if anything tells. By default, DWARF.
   std::function<std::optional<Prototype>(const std::string&, void*)> type_of;
-  /// Another library that has the operation where this one has no symbol for it, or null.
+  /// Another library that has the operation where no symbol of this one is what a call runs, or
+  /// null. May throw `Error`.
   std::function<std::unique_ptr<Library>(const Operation&)> otherwise;
   /// The name under which its source seems to define the operation, exported or not; or nothing.
   std::function<std::string(const Operation&)> defined_as;
+  /// Whether its source has a macro of the operation's name. Set with `otherwise`.
+  std::function<bool(const Operation&)> is_macro;
+  /// If set, its `versioned_functions`.
+  std::function<std::vector<std::string>()> versioned;
   /// Its convention holds where nothing tells.
   Linkage linkage;
 
  private:
   [[nodiscard]] std::vector<std::string> candidates(const Operation& operation) const;
+  [[nodiscard]] bool is_versioned(const std::string& symbol) const;
+  /// A C++ function of a built file that has the operation's name, or null.
+  [[nodiscard]] const CppSymbol* cpp_namesake(const Operation& operation) const;
   [[nodiscard]] Error absence_of(const Operation& operation, const std::string& symbol) const;
   /// The calls of SLEEF's two functions for `frexp`.
   [[nodiscard]] BatchFunction kernel_of_parts(const Operation& operation, const std::string& symbol,
@@ -58,6 +68,8 @@ class SymbolLibrary final : public Library {
   std::string symbol_;
   /// `LibraryOptions::signature`.
   std::string signature_;
+  mutable std::optional<std::vector<std::string>> versioned_;
+  mutable std::optional<std::multimap<std::string, CppSymbol>> cpp_symbols_;
 };
 
 }  // namespace fpmath::inline subject

@@ -17,4 +17,8 @@ void run_compiler(const std::string& path, std::vector<std::string> command);
 /// Throws `Error` if the file is neither.
 [[nodiscard]] std::vector<std::string> defined_functions(const std::string& path, bool shared);
 
+/// Those that are only the default version of a function, beside others such as `f.avx2`. It is
+/// then each caller that chooses.
+[[nodiscard]] std::vector<std::string> versioned_functions(const std::string& path, bool shared);
+
 }  // namespace fpmath::inline subject
