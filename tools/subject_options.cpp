@@ -187,7 +187,7 @@ std::set<std::string> SubjectOptions::errno_users(const Selection& selection,
                                                   const std::vector<std::string>& functions) const {
   std::set<std::string> users;
   for (const auto& subject : selection.subjects) {
-    if (subject->has_signals()) users.insert(subject->info().library);
+    if (subject->on_cpu()) users.insert(subject->info().library);
   }
   SubjectOptions untyped = *this;
   untyped.library_.signature.clear();

@@ -129,6 +129,12 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
       request.list_readings = recorded->recording().readings;
       request.list_name = "recorded";
       request.list_only = true;
+      if (recorded->has_signals()) {
+        if (request.flags.errno_policy == ErrnoPolicy::required)
+          throw Error("{} records no errno", subject->info().library);
+        request.flags.judged = true;
+        request.flags.errno_policy = ErrnoPolicy::ignored;
+      }
     }
     std::optional<Condition> excluded;
     Limit limit = options.limit;

@@ -12,6 +12,7 @@ fpmath_add_library(inputs
   range.cpp
   recording.cpp
   traps.cpp
+  unknown_form.cpp
   zones.cpp
 )
 target_link_libraries(fpmath_inputs PUBLIC fpmath::oracle)

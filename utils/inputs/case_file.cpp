@@ -12,6 +12,7 @@
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/inputs/named_constant.h"
 #include "fpmath/utils/inputs/number.h"
+#include "fpmath/utils/inputs/unknown_form.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/text.h"
 
@@ -29,7 +30,7 @@ Syntax syntax_of(const std::string& path) {
   if (name.starts_with("umath-validation-set-")) return Syntax::numpy;
   if (name.ends_with(".h")) return Syntax::libc_test;
   if (name.ends_with(".tst")) return Syntax::arm;
-  return name.find("auto-libm-test-in") != std::string::npos ? Syntax::glibc : Syntax::wc;
+  return name.find("auto-libm-test-") != std::string::npos ? Syntax::glibc : Syntax::wc;
 }
 
 /// Arm's raw encodings: 8 hex digits, or two such groups joined by a dot.
@@ -125,8 +126,8 @@ void add_cases(Syntax syntax, Notation notation, CaseLine line, const Operation&
 /// The lines of a file in any of the formats.
 class CaseLines {
  public:
-  CaseLines(const std::string& path, Syntax syntax, const TableOptions& options)
-      : syntax_(syntax), file_name_(file_name_of(path)), source_(InputFile(path)) {
+  CaseLines(InputFile source, Syntax syntax, const TableOptions& options)
+      : syntax_(syntax), file_name_(file_name_of(source.name())), source_(std::move(source)) {
     auto& file = std::get<InputFile>(source_);
     if (syntax == Syntax::numpy) {
       source_ = TableFile(std::move(file), {.columns = {"dtype", "input"}});
@@ -177,12 +178,8 @@ bool may_be_encodings(const CaseLine& line, const Operation& operation) {
          });
 }
 
-}  // namespace
-
-CaseFile read_case_file(const std::string& path, std::span<const Operation> operations,
-                        Notation notation, const TableOptions& table_options) {
-  const Syntax syntax = syntax_of(path);
-  CaseLines lines(path, syntax, table_options);
+CaseFile read_case_lines(CaseLines lines, Syntax syntax, std::span<const Operation> operations,
+                         Notation notation) {
   const InputFile& file = lines.file();
   for (const Operation& operation : operations) lines.require_columns(operation);
   std::vector<std::string> names;
@@ -216,6 +213,21 @@ CaseFile read_case_file(const std::string& path, std::span<const Operation> oper
         cases.first_line);
   }
   return cases;
+}
+
+}  // namespace
+
+CaseFile read_case_file(const std::string& path, std::span<const Operation> operations,
+                        Notation notation, const TableOptions& table_options) {
+  const Syntax syntax = syntax_of(path);
+  InputFile file(path);
+  const auto unknown = syntax == Syntax::wc ? unknown_form(file, table_options) : std::nullopt;
+  try {
+    return read_case_lines({std::move(file), syntax, table_options}, syntax, operations, notation);
+  } catch (const Error&) {
+    if (unknown) throw Error(*unknown);
+    throw;
+  }
 }
 
 void add_mirror_images(const Operation& operation, std::vector<Input>& inputs) {

@@ -43,7 +43,8 @@ std::optional<CaseLine> next_table_line(TableFile& table) {
 std::optional<CaseLine> next_glibc_line(InputFile& file) {
   while (const auto raw = file.next_line()) {
     const std::vector<std::string> words = split_words(lower_case(without_comment(*raw)));
-    if (words.empty()) continue;
+    // auto-libm-test-out repeats each line of -in, and then gives its results in lines with "=".
+    if (words.empty() || words[0] == "=") continue;
     if (words.size() < 2 || std::isalpha(static_cast<unsigned char>(words[0][0])) == 0) {
       throw file.line_error("expected a function's name and its arguments");
     }

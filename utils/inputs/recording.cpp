@@ -4,9 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cfenv>
+#include <charconv>
 #include <cmath>
 
 #include "fpmath/utils/inputs/line.h"
+#include "fpmath/utils/inputs/unknown_form.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/array_file.h"
 #include "fpmath/utils/support/text.h"
@@ -41,6 +45,11 @@ class Recorder {
     } catch (const Error& error) {
       throw Error("{}: {}", place(), error.what());
     }
+  }
+
+  /// Those of the last call. Tells whether they agree with any earlier call of its input.
+  [[nodiscard]] bool add_flags(std::uint8_t flags) {
+    return recording_.flags.emplace(recording_.inputs.back(), flags).first->second == flags;
   }
 
   [[nodiscard]] Recording& recording() { return recording_; }
@@ -108,11 +117,36 @@ bool looks_reversed(const TableFile& table, std::size_t arity) {
   return false;
 }
 
+/// The FE_ flags in a cell of Berkeley TestFloat's: two hex digits, with a bit for each flag.
+std::uint8_t testfloat_flags(const std::string& cell, const InputFile& file) {
+  constexpr std::array by_bit{FE_INEXACT, FE_UNDERFLOW, FE_OVERFLOW, FE_DIVBYZERO, FE_INVALID};
+  unsigned bits = 0;
+  const char* const end = cell.data() + cell.size();
+  if (cell.size() != 2 || std::from_chars(cell.data(), end, bits, 16).ptr != end ||
+      bits >> by_bit.size() != 0) {
+    throw file.line_error(
+        "'{}' is not a set of flags, from 00 to 1F; if its column is something else, give --column "
+        "for each argument and result",
+        excerpt(cell));
+  }
+  std::uint8_t flags = 0;
+  for (std::size_t k = 0; k < by_bit.size(); ++k) flags |= (bits >> k & 1) != 0 ? by_bit[k] : 0;
+  return flags;
+}
+
+/// Whether one column follows the results, and is meant for flags. TestFloat's has no name.
+bool has_flags(const TableFile& table, Notation notation, std::size_t numbers) {
+  if (table.chosen().size() != numbers + 1) return false;
+  return table.names().empty() ? notation == Notation::encodings
+                               : lower_case(table.names()[table.chosen().back()]) == "flags";
+}
+
 void record_table(InputFile source, Notation notation, const TableOptions& options,
                   Recorder& recorder) {
   TableFile table(std::move(source), options);
   const InputFile& file = table.file();
-  if ((table.width() > 0 && table.chosen().size() != recorder.width()) ||
+  const bool with_flags = has_flags(table, notation, recorder.width());
+  if ((table.width() > 0 && table.chosen().size() != recorder.width() && !with_flags) ||
       (options.columns.empty() && looks_reversed(table, recorder.operation().arity()))) {
     throw Error(
         "{}: {} needs {} columns, its arguments and then its results: give --column for "
@@ -136,6 +170,11 @@ void record_table(InputFile source, Notation notation, const TableOptions& optio
           return number;
         },
         [&] { return fmt::format("{}:{}", file.name(), file.line_number()); });
+    if (with_flags &&
+        !recorder.add_flags(testfloat_flags(table.cells()[table.chosen().back()], file))) {
+      throw file.line_error("{} had other flags before; judge each run from a file of its own",
+                            recorder.operation().call(recorder.recording().inputs.back()));
+    }
   }
   const FormatId format = recorder.operation().result_type().format();
   if (most_digits > 0 && most_digits <= (layout_of(format).precision - 1) * std::log10(2)) {
@@ -226,7 +265,13 @@ Recording read_recording(const std::string& path, const Operation& operation, No
   if (is_npy(file)) {
     record_array(std::move(file), notation, table, recorder);
   } else {
-    record_table(std::move(file), notation, table, recorder);
+    const std::optional<Error> unknown = unknown_form(file, table);
+    try {
+      record_table(std::move(file), notation, table, recorder);
+    } catch (const Error&) {
+      if (unknown && recorder.recording().inputs.empty()) throw Error(*unknown);
+      throw;
+    }
   }
   if (recorder.recording().inputs.empty()) throw Error("{} holds no call", name);
   return std::move(recorder.recording());

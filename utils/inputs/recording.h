@@ -1,6 +1,7 @@
 // Calls that were made elsewhere, with their results. docs/kernels.md describes the files.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -18,13 +19,15 @@ struct Recording {
   /// In the file's order, with any repeats.
   std::vector<Input> inputs;
   std::map<Input, Output> results;
+  /// The FE_ flags that each call raised. Empty if the file has no column of them.
+  std::map<Input, std::uint8_t> flags;
   /// How the first call was read, and any doubt.
   std::vector<std::string> readings;
 };
 
-/// Reads a table or a .npy array, with a column for each argument and then for each result. Throws
-/// `Error`, with the file and the line or row, for a number that its type does not have, and for an
-/// input with two different results.
+/// Reads a table or a .npy array, with a column for each argument and then for each result. A table
+/// may end in a column of flags. Throws `Error`, with the file and the line or row, for a number
+/// that its type does not have, and for an input with two different outcomes.
 [[nodiscard]] Recording read_recording(const std::string& path, const Operation& operation,
                                        Notation notation, const TableOptions& table);
 

@@ -1,5 +1,7 @@
 #include "fpmath/utils/subject/recorded.h"
 
+#include <algorithm>
+
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath::inline subject {
@@ -20,6 +22,9 @@ std::vector<std::string> options_of_recording(const std::string& path, Notation 
 
 void RecordedSubject::call(const Batch& batch, Mode) const {
   const Signature& signature = operation().signature;
+  const SignalColumn& signals = batch.signals;
+  const bool gives_signals = has_signals() && signals.entries != nullptr;
+  if (gives_signals) std::fill_n(signals.entries, signals.entries_for(batch.count), Raised{});
   for (std::size_t i = 0; i < batch.count; ++i) {
     const Input input = input_at(signature, batch, i);
     const auto found = recording_->results.find(input);
@@ -27,7 +32,16 @@ void RecordedSubject::call(const Batch& batch, Mode) const {
       throw Error("{} does not record {}", info().library, operation().call(input));
     for (std::size_t k = 0; k < signature.results().size(); ++k)
       signature.results()[k].store(found->second[k], batch.results[k], i);
+    if (gives_signals)
+      signals.entries[i / signals.run].flags |= recording_->flags.at(input) & signals.watched;
   }
+}
+
+Observation RecordedSubject::observe(const Input& input, Mode mode, Signals before) const {
+  Observation seen = Subject::observe(input, mode, before);
+  seen.on_cpu = has_signals();
+  if (has_signals()) seen.flags = before.flags | recording_->flags.at(input);
+  return seen;
 }
 
 Selection select_recorded(const std::string& path, std::span<const std::string> functions,

@@ -15,6 +15,8 @@ class RecordedSubject final : public Subject {
 
   /// Throws `Error` for an input that was not recorded.
   void call(const Batch& batch, Mode mode) const override;
+  [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override;
+  [[nodiscard]] bool has_signals() const override { return !recording_->flags.empty(); }
   [[nodiscard]] std::string reproducer(const Repeat&) const override { return ""; }
 
   [[nodiscard]] const Recording& recording() const { return *recording_; }
