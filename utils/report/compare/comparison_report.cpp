@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/report/markup.h"
 #include "fpmath/utils/report/phrases.h"
+#include "fpmath/utils/report/text/junit.h"
 #include "fpmath/utils/support/json_document.h"
 
 namespace fpmath::report {
@@ -50,21 +50,17 @@ const Difference& headline(const ComparedResult& result) {
   return with_input != result.differences.end() ? *with_input : result.differences.front();
 }
 
-std::string junit_case(const Comparison& comparison, const ComparedResult& result) {
-  const std::string head = fmt::format(R"(    <testcase classname="fpmath.{}{}{}" name="{}")",
-                                       name(comparison.kind), result.function.empty() ? "" : ".",
-                                       xml_text(result.function), xml_text(result.title));
-  if (result.differences.empty()) return head + "/>\n";
-  const std::string message = xml_text(difference_text(result, headline(result)));
-  const std::string body = xml_text(differences_text(result, brief_differences));
-  std::string inner = fmt::format("<system-out>{}\n{}</system-out>", name(result.change), body);
-  if (comparison.fails(result.change)) {
-    inner = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", name(result.change),
-                        message, body);
-  } else if (result.change == Change::inconclusive) {
-    inner = fmt::format(R"(<skipped message="{}"/>{})", message, inner);
-  }
-  return fmt::format("{}>\n      {}\n    </testcase>\n", head, inner);
+JunitCase junit_case(const Comparison& comparison, const ComparedResult& result) {
+  JunitCase test{fmt::format("fpmath.{}{}{}", name(comparison.kind),
+                             result.function.empty() ? "" : ".", result.function),
+                 result.title, false, ""};
+  if (result.differences.empty()) return test;
+  test.failed = comparison.fails(result.change);
+  test.skipped = !test.failed && result.change == Change::inconclusive;
+  test.kind = name(result.change);
+  test.headline = difference_text(result, headline(result));
+  test.text = (test.failed ? "" : test.kind + '\n') + differences_text(result, brief_differences);
+  return test;
 }
 
 Json compared_json(const Comparison& comparison, const ComparedResult& result) {
@@ -112,15 +108,12 @@ std::string comparison_text(const Comparison& comparison, bool everything) {
 }
 
 std::string comparison_junit(const Comparison& comparison) {
-  const std::string totals = fmt::format(
-      R"(tests="{}" failures="{}" errors="0" skipped="{}")", comparison.results.size(),
-      comparison.failures(), comparison.strict ? 0 : comparison.count(Change::inconclusive));
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"
-      "  <testsuite name=\"fpmath compare {1} {2}\" {0}>\n",
-      totals, xml_text(comparison.old_file), xml_text(comparison.new_file));
-  for (const ComparedResult& result : comparison.results) xml += junit_case(comparison, result);
-  return xml + "  </testsuite>\n</testsuites>\n";
+  std::vector<JunitCase> cases;
+  cases.reserve(comparison.results.size());
+  for (const ComparedResult& result : comparison.results)
+    cases.push_back(junit_case(comparison, result));
+  return junit_text(fmt::format("fpmath compare {} {}", comparison.old_file, comparison.new_file),
+                    cases);
 }
 
 std::string comparison_json(const Comparison& comparison) {

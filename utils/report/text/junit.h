@@ -13,8 +13,14 @@ struct JunitCase {
   std::string group;
   std::string name;
   bool failed = false;
-  /// What was found, in any number of lines. The first is a failure's headline.
+  /// What was found, in any number of lines.
   std::string text;
+  /// Why it failed or was skipped, where that is not the first line of the text.
+  std::string headline{};
+  /// A word for the kind of failure.
+  std::string kind{};
+  /// It did not fail, but showed nothing either.
+  bool skipped = false;
 };
 
 /// A whole file, with one suite. It holds no time or host, so equal results give equal bytes.
