@@ -44,6 +44,18 @@ std::vector<Ordinal> short_numbers(const NumberLine& line) {
   return points;
 }
 
+/// Both sides of each power of two to which only the neighbours of 1 can be raised without leaving
+/// the format. An implementation that takes a short cut there must know just which those are.
+std::vector<Ordinal> huge_exponents(const NumberLine& line) {
+  std::vector<Ordinal> points;
+  const int least = line.info().precision;
+  for (int power = least; power <= least + std::ilogb(line.info().emax); ++power) {
+    const Ordinal centre = line.round(std::ldexp(1, power));
+    points.insert(points.end(), {centre - 1, centre + 1, ~(centre - 1), ~(centre + 1)});
+  }
+  return points;
+}
+
 }  // namespace
 
 std::vector<Input> traps(const Operation& operation) {
@@ -69,6 +81,10 @@ std::vector<Input> traps(const Operation& operation) {
         for (const Ordinal large : {y, ~y}) add(line.round(base), large);
       }
       add(y, line.round(3.0));
+    }
+    const Ordinal one = line.round(1.0);
+    for (const Ordinal y : huge_exponents(line)) {
+      for (int steps = -32; steps <= 32; ++steps) add(one + steps, y);
     }
     for (int x = -16; x <= 64; ++x) {
       for (int y = -16; y <= 64; ++y) add(line.round(x), line.round(y));
