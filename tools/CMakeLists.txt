@@ -10,6 +10,7 @@ add_executable(fpmath
   bench.cpp
   compare.cpp
   conform.cpp
+  diff.cpp
   explain.cpp
   hard.cpp
   list.cpp
@@ -18,13 +19,14 @@ add_executable(fpmath
   options.cpp
   reference_options.cpp
   report.cpp
+  side_options.cpp
   sum.cpp
   stencil.cpp
   subject_options.cpp
   trace.cpp
 )
 target_link_libraries(fpmath PRIVATE fpmath::benchmarks CLI11::CLI11 OpenMP::OpenMP_CXX)
-target_link_libraries(fpmath PRIVATE fpmath::gpu_hard fpmath::gpu_sums)
+target_link_libraries(fpmath PRIVATE fpmath::diff fpmath::gpu_hard fpmath::gpu_sums)
 target_link_libraries(fpmath PRIVATE fpmath::report fpmath::libraries)
 target_compile_definitions(fpmath PRIVATE FPMATH_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to parse and to optimise.

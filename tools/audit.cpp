@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "fpmath/tools/commands.h"
+#include "fpmath/tools/input_options.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/reference_options.h"
 #include "fpmath/tools/subject_options.h"
@@ -37,6 +38,8 @@ struct AuditArguments {
   std::optional<OutputFile> found_cases;
 };
 
+}  // namespace
+
 void add_input_options(CLI::App& command, AuditOptions& audit) {
   add_value(command, "--range", "NAME|LO:HI|X", audit.ranges,
             "A named range, inclusive bounds or one value; once for all real arguments, or "
@@ -60,6 +63,8 @@ void add_input_options(CLI::App& command, AuditOptions& audit) {
       ->excludes(budget);
   add_amount(command, "--seed", "N", search.seed, "The search's seed (default: 1)");
 }
+
+namespace {
 
 void add_judging_options(CLI::App& command, AuditOptions& audit) {
   add_rounding_option(command, audit.roundings);

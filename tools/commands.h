@@ -19,6 +19,7 @@ Command add_explain_command(CLI::App& app);
 Command add_conform_command(CLI::App& app);
 Command add_hard_command(CLI::App& app);
 Command add_compare_command(CLI::App& app);
+Command add_diff_command(CLI::App& app);
 Command add_report_command(CLI::App& app);
 Command add_list_command(CLI::App& app);
 Command add_bench_command(CLI::App& app);

@@ -85,7 +85,7 @@ SubjectOptions::Opened SubjectOptions::open(const std::vector<std::string>& func
   for (const std::string& function : functions) {
     if (function != "all") (void)find_operation(function);
   }
-  if (!python_.empty() && std::ranges::none_of(specs_, is_python_library))
+  if (refuses_unused_ && !python_.empty() && std::ranges::none_of(specs_, is_python_library))
     throw Error("--python needs a --lib that is a .py file, or such as python:numpy");
   std::vector<std::string> specs;
   for (const std::string& spec : specs_) {
@@ -97,7 +97,8 @@ SubjectOptions::Opened SubjectOptions::open(const std::vector<std::string>& func
     opened.libraries.push_back(opened.symbols.open(
         spec, [&](const std::string& symbol) { return open_one(spec, symbol); }));
   }
-  if (!flags_.empty() && std::ranges::none_of(opened.libraries, &Library::is_compiled)) {
+  if (refuses_unused_ && !flags_.empty() &&
+      std::ranges::none_of(opened.libraries, &Library::is_compiled)) {
     throw Error("--cflags needs a --lib that is compiled: a source file, cuda, hip or opencl");
   }
   return opened;
@@ -178,7 +179,7 @@ Selection SubjectOptions::select(const std::vector<std::string>& functions,
         arguments_for(info, symbol, i < specs.size() && libraries[i]->is_compiled()));
     takes_signature = takes_signature || !info.signature.empty();
   }
-  if (!library_.signature.empty() && !takes_signature)
+  if (refuses_unused_ && !library_.signature.empty() && !takes_signature)
     throw Error("--signature needs a --lib that is a file for the CPU");
   return selection;
 }

@@ -17,6 +17,9 @@ class SubjectOptions {
   /// This object must stay where it is until the command line is parsed.
   void add_to(CLI::App& command);
 
+  /// Lets --cflags, --python and --signature apply to no library, where they may be for another.
+  void allow_unused_options() { refuses_unused_ = false; }
+
   /// Whether --lib was given.
   [[nodiscard]] bool names_library() const { return !specs_.empty(); }
 
@@ -55,6 +58,7 @@ class SubjectOptions {
   std::string flags_;
   std::string python_;
   LibraryOptions library_;
+  bool refuses_unused_ = true;
 };
 
 /// --results, after `SubjectOptions::add_to`.
