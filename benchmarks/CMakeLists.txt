@@ -17,7 +17,7 @@ fpmath_add_library(benchmarks
 )
 target_link_libraries(fpmath_benchmarks
   PUBLIC fpmath::audit fpmath::gpu_subject
-  PRIVATE fpmath::report fpmath::stencil benchmark::benchmark OpenMP::OpenMP_CXX)
+  PRIVATE fpmath::diff fpmath::stencil benchmark::benchmark OpenMP::OpenMP_CXX)
 fpmath_add_kernels(fpmath_benchmarks gpu/sums.cu gpu/timer.cu)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/timers.h)
 file(READ gpu/timers.h source)

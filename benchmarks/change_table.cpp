@@ -9,12 +9,14 @@
 
 #include "fpmath/benchmarks/arguments.h"
 #include "fpmath/benchmarks/subjects.h"
+#include "fpmath/utils/diff/report/diff_report.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/report/markup.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/machine.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/turns.h"
+#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath {
 namespace {
@@ -26,13 +28,18 @@ std::string escaped(std::string_view text) { return report::markdown_text(printa
 /// What the tables cannot show, a line each.
 using Notes = std::set<std::string>;
 
-/// One row for each mode.
-std::vector<Row> audit_workload(const PlannedAudit& planned, const Workload& workload, int threads,
-                                Notes& notes) {
+AuditRequest request_for(const PlannedAudit& planned, const Workload& workload) {
   AuditRequest request = planned.request;
   request.ranges = workload.ranges;
   request.list_only = !workload.cases.empty();
   if (!request.list_only) request.list.clear();
+  return request;
+}
+
+/// One row for each mode.
+std::vector<Row> audit_workload(const PlannedAudit& planned, const Workload& workload, int threads,
+                                Notes& notes) {
+  const AuditRequest request = request_for(planned, workload);
   // The errors of one mode would steer the search of another.
   const std::vector<Mode>& modes = planned.trial.modes;
   const std::size_t together = can_certify(planned.trial.operation()) ? modes.size() : 1;
@@ -52,27 +59,52 @@ std::vector<Row> audit_workload(const PlannedAudit& planned, const Workload& wor
   return rows;
 }
 
-/// Two searches go their own ways, and have only their fixed samples in common.
-Tally on_common_inputs(const Row& row) {
-  if (row.method != Method::search) return row.tally;
-  Tally all;
-  for (const Row& sample : row.fixed_samples) all.merge(sample.tally);
-  return all;
+/// The differences on the workload's inputs, among them the worst of both audits.
+diff::DiffRow diff_workload(const diff::Both<const PlannedAudit*>& sides,
+                            const diff::Both<const Row*>& rows, const Workload& workload,
+                            int threads) {
+  diff::Both<Trial> trials{sides[0]->trial, sides[1]->trial};
+  diff::Pair pair{{&trials[0], &trials[1]}, request_for(*sides[0], workload), true};
+  for (std::size_t side = 0; side < 2; ++side) {
+    trials[side].modes = {rows[side]->mode};
+    pair.request.search.recalled.push_back(rows[side]->tally.worst.at.input);
+  }
+  const diff::Diff found = diff::run_diff(pair, {threads});
+  if (found.failure) throw SubjectCrash(found.failure->what());
+  return found.rows.front();
 }
 
-std::string accuracy_cells(const Row& before, const Row& after) {
-  const auto error = [](const Row& row) {
-    return row.method == Method::search ? "≥ " + least_ulp_text(row.tally.worst.error, 4)
-                                        : ulp_text(row.tally.worst.error, 4);
+/// Two searches go their own ways, so each subject is also judged where the other is worst, and at
+/// the examples of the differences.
+double largest_known_error(const Trial& trial, std::size_t side, const diff::Both<const Row*>& rows,
+                           const diff::ChangeTally& changes) {
+  const Mode mode = rows[side]->mode;
+  const Input& input = rows[1 - side]->tally.worst.at.input;
+  const Verdict there =
+      judge_for(trial.operation())
+          ->verdict(input, trial.subject.call_one(input, mode), trial.effective(mode));
+  double largest = std::max(rows[side]->tally.worst.error, there.error);
+  for (const diff::Change& example : changes.examples)
+    largest = std::max(largest, example.errors[side]);
+  return largest;
+}
+
+std::string accuracy_cells(const diff::Both<const PlannedAudit*>& sides,
+                           const diff::Both<const Row*>& rows, const Workload& workload,
+                           int threads) {
+  const diff::DiffRow row = diff_workload(sides, rows, workload, threads);
+  const auto error = [&](std::size_t side) {
+    if (row.method != Method::search) return ulp_text(rows[side]->tally.worst.error, 4);
+    return "≥ " + least_ulp_text(largest_known_error(sides[side]->trial, side, rows, row.tally), 4);
   };
-  const Tally then = on_common_inputs(before);
-  const Tally now = on_common_inputs(after);
-  return fmt::format("{} {} | {} → {} | {} → {}",
-                     after.method == Method::search ? "searches that share"
-                     : after.is_exhaustive()        ? "all"
-                                                    : "a list of",
-                     with_commas(now.inputs()), error(before), error(after),
-                     with_commas(then.misrounded()), with_commas(now.misrounded()));
+  std::string changes =
+      row.tally.counts.total() == 0 ? "none" : diff::counts_text(row.tally.counts);
+  for (const diff::Effect effect : {diff::Effect::worse, diff::Effect::better}) {
+    if (row.tally.counts[effect] == 0) continue;
+    changes += "; " + escaped(diff::change_text(sides[0]->trial.operation(),
+                                                row.tally.example(effect), "→"));
+  }
+  return fmt::format("{} | {} → {} | {}", diff::compared_text(row), error(0), error(1), changes);
 }
 
 /// The run of each row, by its name.
@@ -103,8 +135,8 @@ void add_lines(const Rivals& rivals, const Timings& timings, int threads,
         if (cell("throughput").empty() && cell("latency").empty()) continue;
         if (before.empty()) before = audit_workload(first, workload, threads, notes);
         if (after.empty()) after = audit_workload(*rival, workload, threads, notes);
-        const auto in_mode = [&](const std::vector<Row>& rows) -> const Row& {
-          return *std::ranges::find(rows, mode, &Row::mode);
+        const auto in_mode = [&](const std::vector<Row>& rows) {
+          return &*std::ranges::find(rows, mode, &Row::mode);
         };
         const std::string title =
             fmt::format("{} → {}", escaped(library_text(first.subject->info())),
@@ -112,7 +144,8 @@ void add_lines(const Rivals& rivals, const Timings& timings, int threads,
         tables[title] += fmt::format(
             "| {} | {} | {} | {} | {} | {} |\n", escaped(first.subject->operation().label()),
             escaped(workload.name), mode_text(mode),
-            accuracy_cells(in_mode(before), in_mode(after)), cell("throughput"), cell("latency"));
+            accuracy_cells({&first, rival}, {in_mode(before), in_mode(after)}, workload, threads),
+            cell("throughput"), cell("latency"));
       }
     }
   }
@@ -143,8 +176,8 @@ std::string change_table(const Plan& plan, const std::vector<TimedRun>& runs, in
   std::string text;
   for (const auto& [title, lines] : tables) {
     text += fmt::format(
-        "### {}\n\n| Function | Inputs | Mode | Judged | Max ULP | Misrounded | Throughput, ns an "
-        "input | Latency, ns |\n|---|---|---|---|---|---|---|---|\n{}\n",
+        "### {}\n\n| Function | Inputs | Mode | Compared | Max ULP | Changed results | "
+        "Throughput, ns an input | Latency, ns |\n|---|---|---|---|---|---|---|---|\n{}\n",
         title, lines);
   }
   for (const std::string& note : notes) text += fmt::format("- {}\n", escaped(note));

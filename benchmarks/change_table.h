@@ -10,8 +10,8 @@
 
 namespace fpmath {
 
-/// Audits the subjects of `plan` on the inputs of each function row among `runs`, and sets each
-/// later library against the first, in Markdown. Throws `SubjectCrash`.
+/// Audits and diffs the subjects of `plan` on the inputs of each function row among `runs`, and
+/// sets each later library against the first, in Markdown. Throws `SubjectCrash`.
 [[nodiscard]] std::string change_table(const Plan& plan,
                                        const std::vector<benchmark::BenchmarkReporter::Run>& runs,
                                        int threads);

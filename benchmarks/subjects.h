@@ -11,6 +11,7 @@ namespace fpmath {
 
 /// A subject crashed or hung in a row. The message names it, and the input.
 struct SubjectCrash : std::runtime_error {
+  using std::runtime_error::runtime_error;
   SubjectCrash(const Subject& subject, const SubjectFailure& failure)
       : std::runtime_error(subject.operation().call(failure.input) + " of " +
                            subject.info().library + ' ' + failure.what()) {}
