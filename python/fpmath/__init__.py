@@ -5,6 +5,7 @@
 """
 
 from ._audit import audit, explain
+from ._diff import Diff, DiffRow, diff
 from ._report import Error, Report, Row, SubjectFailure
 
-__all__ = ["Error", "Report", "Row", "SubjectFailure", "audit", "explain"]
+__all__ = ["Diff", "DiffRow", "Error", "Report", "Row", "SubjectFailure", "audit", "diff", "explain"]

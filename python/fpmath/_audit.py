@@ -22,19 +22,31 @@ Range = Union[str, tuple[float, float]]
 Framework = Literal["numpy", "torch", "torch:cuda", "jax"]
 
 
+def library_of(subject: Subject, framework: str | None, alone: bool) -> str:
+    """Beside another subject, only a Python file takes the framework."""
+    if callable(subject):
+        return "python:caller"
+    spec = os.fspath(subject)
+    return f"{spec}:{framework}" if framework and (alone or spec.endswith(".py")) else spec
+
+
 def run_on(
-    subject: Subject, framework: str | None, command: str, options: Sequence[str], input: tuple[float, ...] = ()
+    subjects: Sequence[Subject],
+    framework: str | None,
+    command: str,
+    options: Sequence[str],
+    input: tuple[float, ...] = (),
 ) -> tuple[Outcome, dict[str, Any]]:
     """Also gives the command's JSON. Raises `Error` or `SubjectFailure`.
 
     That document decides, since every exit status reads as 0 where SIGCHLD is ignored or another thread reaps.
     """
-    function = subject if callable(subject) else None
-    library = "python:caller" if callable(subject) else os.fspath(subject) + (f":{framework}" if framework else "")
+    functions = [subject for subject in subjects if callable(subject)]
+    libraries = [f"--lib={library_of(subject, framework, len(subjects) == 1)}" for subject in subjects]
     document: dict[str, Any] = {}
     with tempfile.TemporaryDirectory(prefix="fpmath-") as folder:
         path = os.path.join(folder, "report.json")
-        outcome = run([command, f"--lib={library}", f"--json={path}", *options], function, framework or "")
+        outcome = run([command, *libraries, f"--json={path}", *options], functions, framework or "")
         with contextlib.suppress(FileNotFoundError, json.JSONDecodeError), open(path, encoding="utf-8") as file:
             document = json.load(file)
     failures = document.get("failures")
@@ -54,6 +66,13 @@ def bound_text(bound: float) -> str:
         return str(bound)
     number = float(bound)
     return repr(number) if Decimal(repr(number)) == Decimal(number) else number.hex()
+
+
+def range_options(range: Range | list[Range] | None) -> list[str]:
+    ranges = range if isinstance(range, list) else [] if range is None else [range]
+    if any(not isinstance(one, (str, tuple)) for one in ranges):
+        raise Error("a range is a name or a tuple (low, high), and a list has one for each argument")
+    return ["--range=" + (one if isinstance(one, str) else ":".join(map(bound_text, one))) for one in ranges]
 
 
 def audit(
@@ -76,18 +95,14 @@ def audit(
     list if there are several arguments. `framework` says which arrays the subject takes, where its code
     does not tell. `options` are any others of `fpmath audit`. Raises `Error` or `SubjectFailure`.
     """
-    ranges = range if isinstance(range, list) else [] if range is None else [range]
-    if any(not isinstance(one, (str, tuple)) for one in ranges):
-        raise Error("a range is a name or a tuple (low, high), and a list has one for each argument")
     if callable(subject) and any(option.partition("=")[0] == "--resume" for option in options):
         raise Error("--resume needs a file as the subject, since nothing tells whether a callable has changed")
-    words = [f"--reference={reference}", f"--format={format}"]
-    words += ["--range=" + (one if isinstance(one, str) else ":".join(map(bound_text, one))) for one in ranges]
+    words = [f"--reference={reference}", f"--format={format}", *range_options(range)]
     named = {"max-ulp": max_ulp, "max-abs": max_abs, "max-rel": max_rel, "exclude": exclude}
     words += [f"--{name}={value}" for name, value in named.items() if value is not None]
     if correctly_rounded:
         words.append("--correctly-rounded")
-    outcome, document = run_on(subject, framework, "audit", [*words, *options])
+    outcome, document = run_on([subject], framework, "audit", [*words, *options])
     return Report(tuple(map(Row.of, document["results"])), outcome.status, outcome.output, document)
 
 
@@ -96,4 +111,4 @@ def explain(
 ) -> str:
     """One call in full: its result, the exact value and the error."""
     words = [f"--reference={reference}", f"--format={format}", "--", *(float(x).hex() for x in input)]
-    return run_on(subject, framework, "explain", words, input)[0].output
+    return run_on([subject], framework, "explain", words, input)[0].output

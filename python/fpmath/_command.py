@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import selectors
 import shutil
 import socket
 import subprocess
@@ -39,28 +40,57 @@ class Outcome:
     error: BaseException | None
 
 
+class Connection:
+    """A worker that has handed its two pipes to this process, and waits until they are done with."""
+
+    def __init__(self, worker: socket.socket, pipes: list[int], select: Callable[[Selection, Wait], Function]) -> None:
+        self._held = contextlib.ExitStack()
+        self._held.enter_context(worker)
+        self.requests = self._held.enter_context(open(pipes[0], "rb"))
+        self.server = Server(self.requests, self._held.enter_context(open(pipes[1], "wb")), select)
+        self._held.callback(self.server.close)
+
+    def answer_one(self) -> bool:
+        # The judge kills a worker that it takes for hung, which breaks its pipe.
+        with contextlib.suppress(BrokenPipeError):
+            return self.server.answer_one()
+        return False
+
+    def close(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self._held.close()
+
+
 def serve_until_exit(
     process: subprocess.Popen[bytes], listener: socket.socket, select: Callable[[Selection, Wait], Function]
 ) -> BaseException | None:
+    """Answers whichever worker asks, since `diff` has one for each subject."""
     error = None
-    listener.settimeout(0.05)
-    while process.poll() is None:
-        # The judge kills a worker that it takes for hung, which breaks its pipe.
-        with contextlib.suppress(socket.timeout, BrokenPipeError), listener.accept()[0] as worker:
-            pipes = socket.recv_fds(worker, 1, 2)[1]
-            if not pipes:
-                continue
-            with open(pipes[0], "rb") as requests, open(pipes[1], "wb") as replies:
-                server = Server(requests, replies, select)
-                server.run()
-                error = server.error or error
+    with selectors.DefaultSelector() as waiting, contextlib.ExitStack() as connections:
+        waiting.register(listener, selectors.EVENT_READ)
+        while process.poll() is None:
+            for ready, _ in waiting.select(0.05):
+                if ready.data is None:
+                    worker = listener.accept()[0]
+                    if pipes := socket.recv_fds(worker, 1, 2)[1]:
+                        connection = connections.enter_context(contextlib.closing(Connection(worker, pipes, select)))
+                        waiting.register(connection.requests, selectors.EVENT_READ, connection)
+                    else:
+                        worker.close()
+                    continue
+                goes_on = ready.data.answer_one()
+                error, ready.data.server.error = ready.data.server.error or error, None
+                if not goes_on:
+                    waiting.unregister(ready.fileobj)
+                    ready.data.close()
     return error
 
 
-def run(arguments: Sequence[str], function: Callable[..., Any] | None, framework: str) -> Outcome:
-    """`function` is the library `python:caller`. It runs in the calling thread."""
+def run(arguments: Sequence[str], functions: Sequence[Callable[..., Any]], framework: str) -> Outcome:
+    """`functions` are the library `python:caller`, and run in the calling thread. The second has the symbol `new`."""
 
     def select(selection: Selection, wait: Wait) -> Function:
+        function = functions[-1 if selection.name == "new" else 0]
         name = getattr(function, "__name__", type(function).__name__)
         kernel = fitting_kernel(function, name, framework, selection, wait)
         kernel.description["symbol"] = name

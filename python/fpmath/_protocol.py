@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import enum
 import os
@@ -117,20 +118,29 @@ class Server:
 
     def run(self) -> None:
         """Returns when the requests end."""
+        with contextlib.closing(self):
+            while self.answer_one():
+                pass
+
+    def answer_one(self) -> bool:
+        """False if the requests have ended."""
+        head = self._requests.read(HEAD.size)
+        if len(head) < HEAD.size:
+            return False
+        kind, count, _, _, size = HEAD.unpack(head)
+        body = self._requests.read(size)
         try:
-            while len(head := self._requests.read(HEAD.size)) == HEAD.size:
-                kind, count, _, _, size = HEAD.unpack(head)
-                body = self._requests.read(size)
-                try:
-                    reply = self._answer(kind, count, body)
-                except Exception as error:
-                    self.error = error
-                    kind = error.kind if isinstance(error, Fault) else Kind.FAILED
-                    reply = failure_text(error).encode(errors="replace")
-                self._send(kind, count, reply)
-        finally:
-            if self._address != -1:
-                self._libc.shmdt(ctypes.c_void_p(self._address))
+            reply = self._answer(kind, count, body)
+        except Exception as error:
+            self.error = error
+            kind = error.kind if isinstance(error, Fault) else Kind.FAILED
+            reply = failure_text(error).encode(errors="replace")
+        self._send(kind, count, reply)
+        return True
+
+    def close(self) -> None:
+        if self._address != -1:
+            self._libc.shmdt(ctypes.c_void_p(self._address))
 
     def _send(self, kind: int, count: int, body: bytes = b"") -> None:
         self._replies.write(HEAD.pack(kind, count, 0, 0, len(body)) + body)
