@@ -49,6 +49,8 @@ constexpr auto definition_table = std::to_array<Definition>({
   {"fma", 3, "x*y+z"},
   {"ceil", 1, "-floor(-x)"},
   {"trunc", 1, "x<0 ? ceil(x) : floor(x)"},
+  {"roundeven", 1, "copysign(x-floor(x)==0.5 ? 2*floor(x/2+0.5) : floor(x+0.5), x)"},
+  {"mod", 2, "x-y*floor(x/y)"},
 });
 
 // Each moves the constant that a function comes near into exact arithmetic, or spells out a
