@@ -1,6 +1,7 @@
 fpmath_add_library(verdict
   binary32_comparer.cpp
   comparer.cpp
+  error_sink.cpp
   judge.cpp
   self_check.cpp
   stand_ins.cpp

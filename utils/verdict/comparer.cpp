@@ -292,6 +292,24 @@ HWY_NOINLINE void measure(const StandIns<Lane>& stand_ins, const Lane* results,
   faults.any_broken = !hn::AllFalse(d, any_broken);
 }
 
+/// Gives each error the sign of the result minus the stand-in. That subtraction is exact where the
+/// two are close.
+template <typename Lane>
+HWY_INLINE void add_signs(const StandIns<Lane>& stand_ins, const Lane* results,
+                          const Faults<Lane>& faults, double* signed_errors) {
+  const int exponent = stand_ins.exponent;
+  const std::array scale{power_of_two(-exponent / 2), power_of_two(exponent / 2 - exponent)};
+  const std::size_t count = stand_ins.count;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    Doubles difference = load(results + i);
+    if constexpr (StandIns<Lane>::are_pairs)
+      difference = difference * all(scale[0]) * all(scale[1]);
+    difference -= load(&stand_ins.high[i]);
+    if constexpr (StandIns<Lane>::are_pairs) difference -= load(&stand_ins.low[i]);
+    store(hn::CopySign(load(&faults.errors[i]), difference), signed_errors + i);
+  }
+}
+
 /// From the top down, since errors that are past one ULP are mostly near the largest.
 template <typename Lane>
 HWY_INLINE void fill_histogram(const Faults<Lane>& faults, std::size_t count,
@@ -399,6 +417,8 @@ HWY_INLINE void compare(StandIns<Lane>& stand_ins, const Lane* results, const Co
   (rules.limit.is_set() ? measure<true, Lane> : measure<false, Lane>)(stand_ins, results, rules,
                                                                       faults, summary);
   fill_histogram(faults, stand_ins.count, summary);
+  if (summary.signed_errors != nullptr)
+    add_signs(stand_ins, results, faults, summary.signed_errors);
   if (faults.any_broken) count_breaches(stand_ins, faults, summary);
   if (!faults.any_inaccurate) return;
   const FormatLayout& format = rules.format;

@@ -58,6 +58,9 @@ struct LaneSummary {
   /// The largest error in ULPs, the absolute and the relative. On entry they hold the largest that
   /// are known already, and smaller ones are not looked for.
   std::array<Peak, 3> peaks{};
+  /// If set on entry, it gets the result minus the stand-in, in ULPs, for each lane that is not
+  /// left out. It has room for `stand_ins_at_once`.
+  double* signed_errors = nullptr;
   /// The rest is as in a tally.
   std::array<std::uint32_t, edge_count + 1> histogram{};
   Int128 error_sum = 0;
@@ -72,8 +75,8 @@ struct LaneSummary {
   std::array<std::uint16_t, stand_ins_at_once> left;
 };
 
-/// Fills a summary that is new but for its peaks. Vectors reach up to 7 elements past the count:
-/// they read the results there, and write the stand-ins.
+/// Fills a summary that is new but for what it holds on entry. Vectors reach up to 7 elements past
+/// the count: they read the results there, and write the stand-ins.
 void compare_lanes(StandIns<float>& stand_ins, const float* results, const ComparerRules& rules,
                    LaneSummary& summary);
 void compare_lanes(StandIns<double>& stand_ins, const double* results, const ComparerRules& rules,

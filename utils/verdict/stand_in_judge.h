@@ -8,6 +8,7 @@
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/verdict/comparer.h"
+#include "fpmath/utils/verdict/error_sink.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
 
 namespace fpmath::inline verdict {
@@ -43,15 +44,17 @@ class StandInJudge {
   }
 
   /// Tallies a result for each stand-in; their array has room for 7 more. `lowest` has the other
-  /// arguments, and a first one that no input is below.
+  /// arguments, and a first one that no input is below. `sink`, if set, gets their errors too.
   template <typename C>
-  void add(const Input& lowest, const F* results, Mode mode, BasicTally<C>& tally) {
+  void add(const Input& lowest, const F* results, Mode mode, BasicTally<C>& tally,
+           ErrorSink* sink = nullptr) {
     ComparerRules& rules = rules_[static_cast<std::size_t>(mode.rounding)];
     const Lane* const values = as_lanes(results);
     const std::array known{&tally.worst, &tally.measures.absolute, &tally.measures.relative};
     const auto compare = [&](bool takes_misrounded) {
       LaneSummary summary;
       for (std::size_t k = 0; k < known.size(); ++k) summary.peaks[k].size = known[k]->error;
+      if (sink != nullptr) summary.signed_errors = signed_errors_.data();
       rules.takes_misrounded = takes_misrounded;
       compare_lanes(stand_ins_, values, rules, summary);
       return summary;
@@ -76,13 +79,24 @@ class StandInJudge {
     }
     if (summary.breaches.count > 0)
       tally.add_breaches({summary.breaches.count, at(summary.breaches.lane)}, summary.last_breach);
-    for (std::size_t k = 0; k < summary.left_count; ++k)
-      add_lane(lowest, summary.left[k], results, mode, tally);
+    // The undecided lanes gather at the front of `left`.
+    std::size_t undecided = 0;
+    for (const std::uint16_t lane : std::span(summary.left).first(summary.left_count)) {
+      const Verdict found = add_lane(lowest, lane, results, mode, tally);
+      if (sink == nullptr) continue;
+      signed_errors_[lane] = signed_error(found);
+      if (found.undecided) summary.left[undecided++] = lane;
+    }
+    if (sink == nullptr) return;
+    sink->add_lanes<typename StandIns<Lane>::Bits>(
+        lowest, std::span(stand_ins_.inputs).first(stand_ins_.count), signed_errors_.data(),
+        std::span(summary.left).first(undecided));
   }
 
-  /// Tallies one of those results by the scalar verdict.
+  /// Tallies one of those results by the scalar verdict, which it returns.
   template <typename C>
-  void add_lane(Input input, std::size_t lane, const F* results, Mode mode, BasicTally<C>& tally) {
+  Verdict add_lane(Input input, std::size_t lane, const F* results, Mode mode,
+                   BasicTally<C>& tally) {
     const C one = case_at<C>(input, lane, results);
     input[0] = stand_ins_.inputs[lane];
     const Verdict found = verdict(input, lane, one.result, mode);
@@ -91,6 +105,7 @@ class StandInJudge {
     } else {
       tally.add(one, found);
     }
+    return found;
   }
 
  private:
@@ -154,6 +169,7 @@ class StandInJudge {
 
   StandIns<Lane> stand_ins_;
   alignas(64) std::array<Lane, std::is_same_v<F, Lane> ? 0 : stand_ins_at_once> widened_{};
+  alignas(64) std::array<double, stand_ins_at_once> signed_errors_;
   const Operation& operation_;
   ScalarJudge<F> scalar_;
   /// For a function that prescribes the bits of its NaNs.
