@@ -17,6 +17,7 @@ add_executable(fpmath
   main.cpp
   manual.cpp
   options.cpp
+  plot_options.cpp
   reference_options.cpp
   report.cpp
   side_options.cpp

@@ -5,6 +5,7 @@
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/input_options.h"
 #include "fpmath/tools/options.h"
+#include "fpmath/tools/plot_options.h"
 #include "fpmath/tools/reference_options.h"
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/audit/flags/flag_watch.h"
@@ -36,6 +37,7 @@ struct AuditArguments {
   std::string baseline;
   std::optional<OutputFile> json;
   std::optional<OutputFile> found_cases;
+  PlotFiles plots;
 };
 
 }  // namespace
@@ -174,6 +176,7 @@ ExitStatus run(const AuditArguments& options) {
                                       report::not_judged_text(document));
   if (options.json) options.json->write(json_text(report::document_json(document)));
   if (options.found_cases) options.found_cases->write(report::found_cases_text(document));
+  options.plots.write(document.audits);
   if (document.interrupted) fmt::print(stderr, "fpmath: interrupted; the report is partial\n");
   for (const report::Crash& crash : document.crashes) {
     fmt::print(stderr, "fpmath: {} of {} {}\n", report::call_text(crash.function, crash.input),
@@ -201,6 +204,7 @@ Command add_audit_command(CLI::App& app) {
   for (const char* other : {"--range", "--inputs", "--budget", "--count", "--baseline", "--resume"})
     results->excludes(other);
   command->add_flag("--binades", options->binades, "Print the error of every binade");
+  options->plots.add_to(*command, options->audit.request.plot);
   add_json_option(*command, options->json);
   add_output_option(*command, "--export", options->found_cases,
                     "Write the worst cases to this .wc file");

@@ -15,6 +15,10 @@ fpmath_add_library(audit
   flags/flag_judge.cpp
   flags/flag_tally.cpp
   flags/flag_watch.cpp
+  plot/layout.cpp
+  plot/plot.cpp
+  plot/plot_watch.cpp
+  plot/position_formula.cpp
   search/box.cpp
   search/cluster_runner.cpp
   search/cluster.cpp

@@ -7,6 +7,7 @@
 #include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/listed.h"
 #include "fpmath/utils/audit/lone_call.h"
+#include "fpmath/utils/audit/plot/plot_watch.h"
 #include "fpmath/utils/audit/search/search.h"
 #include "fpmath/utils/audit/sweep/exhaustive.h"
 #include "fpmath/utils/audit/sweep/grid.h"
@@ -89,13 +90,18 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   if (request.flags.judged && operation.result_index() == 0) watch.emplace(trial, request, audit);
   // A function's first call may be the wrong one, and earlier calls of it were not judged here.
   if (watch || operation.result_index() > 0) restart_workers(trial.subject);
-  Scheduler scheduler(workers, label + ' ', watch ? &*watch : nullptr);
+  JobObserver* observer = watch ? &*watch : nullptr;
+  std::optional<PlotWatch> plots;
+  if (request.plot.wanted) observer = &plots.emplace(trial, request, audit, observer);
+  Scheduler scheduler(workers, label + ' ', observer);
   Progress progress(label, workers.show_progress);
   const AuditContext context{watch ? watch->trial() : trial, request, scheduler, progress, audit,
                              watch ? &*watch : nullptr};
 
   if (!request.list.empty()) audit_list(context);
+  if (plots) plots->finish_rows();
   if (!request.list_only) method_for(operation, request)(context);
+  if (plots) plots->finish_rows();
   if (watch) watch->finish_rows();
   if (request.shape) check_shape(context);
   if (trial.excluded) {

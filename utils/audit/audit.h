@@ -39,6 +39,12 @@ struct FlagOptions {
   ErrnoPolicy errno_policy = ErrnoPolicy::automatic;
 };
 
+struct PlotOptions {
+  bool wanted = false;
+  /// An expression to plot against, in place of the arguments.
+  std::string by{};
+};
+
 struct AuditRequest {
   /// One for each argument. If there is none: `all`, and with a sweep each named range too.
   std::vector<Range> ranges{};
@@ -56,6 +62,10 @@ struct AuditRequest {
   /// Whether the range, monotonicity and symmetry are checked too.
   bool shape = false;
   FlagOptions flags{};
+  PlotOptions plot{};
+
+  /// A device keeps no columns of a plot.
+  [[nodiscard]] bool is_judged_on_host() const { return judge_on_host || plot.wanted; }
 };
 
 struct Audit {

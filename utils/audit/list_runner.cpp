@@ -1,6 +1,7 @@
 #include "fpmath/utils/audit/list_runner.h"
 
 #include "fpmath/utils/audit/calls.h"
+#include "fpmath/utils/audit/plot/plot_watch.h"
 
 namespace fpmath::inline audit {
 
@@ -19,8 +20,10 @@ void run_list(const Trial& trial, std::vector<Input> inputs, Judge& mpfr,
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     for (std::size_t mode = 0; mode < tallies.size(); ++mode) {
       const Case one{inputs[i], calls.result(mode, i)};
-      tallies[mode].add_with_example(
-          one, mpfr.verdict(one.input, one.result, trial.effective(trial.modes[mode])));
+      const Verdict verdict =
+          mpfr.verdict(one.input, one.result, trial.effective(trial.modes[mode]));
+      tallies[mode].add_with_example(one, verdict);
+      if (ErrorSink* sink = sink_of_job(mode)) sink->add(one.input, verdict);
     }
   }
   tallies.front().exact_calls += mpfr.take_exact_calls();

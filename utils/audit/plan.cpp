@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "fpmath/utils/audit/plot/position_formula.h"
 #include "fpmath/utils/audit/profile.h"
 #include "fpmath/utils/audit/sweep/grid.h"
 #include "fpmath/utils/inputs/case_file.h"
@@ -146,6 +147,7 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
         request.search.wanted = true;
       if (profile) limit = profile_limit(*profile, options.profile, operation, request.ranges);
       if (options.excluded) excluded.emplace(operation, *options.excluded);
+      if (!request.plot.by.empty()) PositionFormula::check(operation, request.plot.by);
       if (request.shape) require_outline(operation);
       if (request.shape && request.list_only) throw Error("--shape needs a range, not a list");
       if (!options.case_files.empty() && request.list.empty()) {

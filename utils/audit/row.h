@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fpmath/utils/audit/flags/flag_tally.h"
+#include "fpmath/utils/audit/plot/plot.h"
 #include "fpmath/utils/audit/shape.h"
 #include "fpmath/utils/audit/trial.h"
 #include "fpmath/utils/verdict/tally.h"
@@ -71,6 +72,7 @@ struct Row {
   /// If they were judged.
   std::optional<FlagReport> flags{};
   std::optional<Shape> shape{};
+  std::optional<Plot> plot{};
 
   /// Set if the worst input, tried alone, does not give what the row says.
   std::optional<LoneCall> lone_call{};

@@ -17,6 +17,10 @@ fpmath_add_library(report
   page/overview_html.cpp
   page/page_binades.cpp
   page/page_results.cpp
+  plot/captions.cpp
+  plot/plot_csv.cpp
+  plot/plot_svg.cpp
+  plot/scales.cpp
   schema/audit_checkpoint.cpp
   schema/json_source.cpp
   schema/reader.cpp

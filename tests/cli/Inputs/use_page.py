@@ -34,6 +34,7 @@ def failures_come_first(page: Browser) -> None:
     page.open("audits.html", "#function=exp&mode=to+nearest&find=e")
     expect(page.text("#accuracy .verdict"), "No limit was set")
     has(page.text("#accuracy .detail"), "not a proof", "Not checked: any limit")
+    has(page.on("#accuracy .plot svg", "it.textContent"), "exp: error in ULPs", "Sampled:")
     page.click("#failures a")
     has(page.text(WORST), "cosf16 --lib ./halves.so --rounding up -- 0x1.8p+1")
     page.fill("mode", "to nearest")

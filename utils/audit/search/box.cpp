@@ -29,7 +29,7 @@ class BoxSampler {
         line_(operation_.argument_type()),
         random_(box.seed),
         mpfr_only_(request.oracle == Oracle::mpfr),
-        clusters_(trial, request.judge_on_host),
+        clusters_(trial, request.is_judged_on_host()),
         mpfr_(judge_for(operation_, trial.limit)),
         tallies_(trial.modes.size()) {}
 

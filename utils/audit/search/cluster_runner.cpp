@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fpmath/utils/audit/device_auditor.h"
+#include "fpmath/utils/audit/plot/plot_watch.h"
 #include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath::inline audit {
@@ -71,7 +72,7 @@ void ClusterRunner<F>::add_from_host(const Cluster& cluster, Input input,
     stand_ins.evaluate(cluster.polynomial);
     for (const std::size_t mode : modes) {
       judge_.add(input, static_cast<const F*>(calls_.results(mode)) + done,
-                 trial_.effective(trial_.modes[mode]), tallies[mode]);
+                 trial_.effective(trial_.modes[mode]), tallies[mode], sink_of_job(mode));
     }
   }
 }

@@ -78,7 +78,7 @@ class Exhaustive {
   /// For each piece, a tally for each mode. Those of a piece that was not reached are empty.
   std::vector<Tally> sweep(std::span<const Piece> pieces, const EnclosureTable* table,
                            bool shown) const {
-    const auto* device = table != nullptr && !context_.request.judge_on_host
+    const auto* device = table != nullptr && !context_.request.is_judged_on_host()
                              ? trial_.subject.device_auditor()
                              : nullptr;
     const std::size_t group = device != nullptr ? pieces_in_device_job : 1;

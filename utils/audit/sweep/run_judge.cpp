@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "fpmath/utils/audit/plot/plot_watch.h"
 #include "fpmath/utils/oracle/functions/quick_pairs.h"
 #include "fpmath/utils/oracle/proof/block_finder.h"
 #include "fpmath/utils/oracle/proof/certify.h"
@@ -37,7 +38,9 @@ class ByMpfr : public RunJudge {
 
  protected:
   void add_one(const Case& one, std::size_t mode, std::span<Tally> tallies) {
-    tallies[mode].add_with_example(one, mpfr_->verdict(one.input, one.result, modes_[mode]));
+    const Verdict verdict = mpfr_->verdict(one.input, one.result, modes_[mode]);
+    tallies[mode].add_with_example(one, verdict);
+    if (ErrorSink* sink = sink_of_job(mode)) sink->add(one.input, verdict);
     tallies.front().exact_calls += mpfr_->take_exact_calls();
   }
 
@@ -108,14 +111,23 @@ class ByQuickIntegers final : public ByMpfr {
     const Match match = operation_.function->match;
     std::uint32_t right = 0;
     std::uint32_t first_right = 0;
+    // The results between two that go to MPFR are right.
+    ErrorSink* const sink = sink_of_job(mode);
+    std::uint32_t plotted = 0;
+    const auto plot_up_to = [&](std::uint32_t end) {
+      if (sink != nullptr) sink->add(run.at(plotted), {}, end - plotted);
+      plotted = end + 1;
+    };
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Encoding result = type.load(results, run.place + i);
       if (values_[i] == no_stand_in || !matches(match, type, result, ExactInteger(values_[i]))) {
         add_one({run.at(i), result}, mode, tallies);
+        plot_up_to(i);
       } else if (right++ == 0) {
         first_right = i;
       }
     }
+    plot_up_to(run.count);
     if (right > 0)
       tallies[mode].add({run.at(first_right), type.load(results, run.place + first_right)}, {},
                         right);
@@ -233,7 +245,7 @@ class ByStandIns final : public ByMpfr {
       for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
         source_.fill(some, mode, modes_[mode].rounding, stand_ins);
         judge_.add(some.first, static_cast<const F*>(calls.results(mode)) + some.place,
-                   modes_[mode], tallies[mode]);
+                   modes_[mode], tallies[mode], sink_of_job(mode));
       }
     }
     tallies.front().exact_calls += judge_.take_exact_calls();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fpmath/utils/audit/plot/plot_watch.h"
 #include "fpmath/utils/oracle/proof/enclose.h"
 #include "fpmath/utils/subject/piece_caller.h"
 #include "fpmath/utils/verdict/binary32_comparer.h"
@@ -32,6 +33,7 @@ class HostSweeper final : public Sweeper {
   std::vector<Tally> sweep(std::span<const Piece> pieces) override {
     std::vector<Tally> tallies;
     const std::uint32_t step = caller_->capacity();
+    for (std::size_t mode = 0; mode < modes_.size(); ++mode) modes_[mode].sink = sink_of_job(mode);
     for (const Piece& piece : pieces) {
       sample_ = piece.first + SelfCheck::sampled(piece.first, piece.count);
       for (std::uint32_t done = 0; done < piece.count; done += step) {
@@ -59,6 +61,17 @@ class HostSweeper final : public Sweeper {
     NarrowTally tally;
     /// The result for `sample_`.
     Encoding sampled;
+    ErrorSink* sink = nullptr;
+
+    /// One verdict for `count` inputs, from that of `first` on.
+    void add(const NarrowCase& first, const Verdict& verdict, std::uint32_t count = 1) {
+      tally.add(first, verdict, count);
+      if (sink != nullptr) sink->add({first.input}, verdict, count);
+    }
+    void add_unranked(std::uint32_t count) {
+      tally.unranked += count;
+      if (sink != nullptr) sink->note_unranked();
+    }
   };
 
   void run_batch(std::uint32_t first, std::uint32_t count) {
@@ -163,7 +176,7 @@ class HostSweeper final : public Sweeper {
 
   void judge_exactly(ModeState& state, std::uint32_t input) {
     const NarrowCase one = case_at(state, input);
-    state.tally.add(one, judge_.scalar().verdict({one.input}, one.result, state.effective));
+    state.add(one, judge_.scalar().verdict({one.input}, one.result, state.effective));
   }
 
   /// Whether a ruling or DAZ may treat this input otherwise than the rest of its block. Such an
@@ -209,7 +222,7 @@ class HostSweeper final : public Sweeper {
       stand_ins.margin = block_->margin;
       std::fill_n(stand_ins.high.begin(), count,
                   std::copysign(std::max(std::abs(value), least), value));
-      return judge_.add({first}, results, state.effective, state.tally);
+      return judge_.add({first}, results, state.effective, state.tally, state.sink);
     }
     // Beside a NaN, an infinity or a value that is far beyond, all ordinary results are as wrong.
     const NarrowCase one = case_at(state, first);
@@ -222,9 +235,9 @@ class HostSweeper final : public Sweeper {
         verdict.breach == Breach::unsure || limit_.restricted || limit_.metric == Metric::steps) {
       return judge_runs(state, first, count, false);
     }
-    state.tally.add(one, verdict, count);
+    state.add(one, verdict, count);
     for (int i = 0; i < 2; ++i) state.tally.fingerprint[i] += (*change)[i];
-    if (far) state.tally.unranked += count;
+    if (far) state.add_unranked(count);
   }
 
   /// In a constant block.
@@ -256,9 +269,9 @@ class HostSweeper final : public Sweeper {
               ? judge_.scalar().verdict({one.input}, one.result, state.effective, reference,
                                         stand_in_tolerance)
               : plain;
-      state.tally.add(one, verdict, end - i);
+      state.add(one, verdict, end - i);
       if (block_->kind == Block::Kind::far_overflow && verdict.is_misrounded()) {
-        state.tally.unranked += end - i;
+        state.add_unranked(end - i);
       }
     }
   }
@@ -281,15 +294,18 @@ class HostSweeper final : public Sweeper {
       if constexpr (is_binary32) {
         if (is_split && is_ordinary(state, first))
           left = state.comparer.judge(split_, results, state.tally);
+        if (left && state.sink != nullptr) state.sink->add_split(split_, results, *left);
       }
       if (left && left->empty()) continue;
       if (stand_ins.count == 0) stand_ins.number_from(first, count);
       if (!left) {
-        judge_.add({first}, results, state.effective, state.tally);
+        judge_.add({first}, results, state.effective, state.tally, state.sink);
         continue;
       }
-      for (const std::uint16_t i : *left)
-        judge_.add_lane({}, i, results, state.effective, state.tally);
+      for (const std::uint16_t i : *left) {
+        const Verdict verdict = judge_.add_lane({}, i, results, state.effective, state.tally);
+        if (state.sink != nullptr) state.sink->add({first + i}, verdict);
+      }
     }
   }
 

@@ -12,6 +12,9 @@ function resultAddress(kind, index) {
                     mode, range: named && range, over: range});
 }
 
+/** The picture that `audit --plot` draws. Its text was escaped where it was drawn. */
+const plotView = (svg) => box("plot", new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+
 function accuracyDetail(entry, detail, binades) {
   const figures = detail.figures.map(([value, label]) => box("", element("b", {}, value), element("small", {}, label)));
   // The command for the worst input is given once.
@@ -25,6 +28,7 @@ function accuracyDetail(entry, detail, binades) {
     intervalCount > 0 && fold(`Where the limit is broken (${commas(intervalCount)})`, intervalTable),
     detail.worst && box("worst", paragraph("Worst: ", code(detail.worst)), command(detail.again)),
     box("figures", figures),
+    detail.plot && plotView(detail.plot),
     binades?.node,
     detail.histogram.length > 0 && histogramView(detail),
   ];

@@ -8,6 +8,7 @@
 
 #include "fpmath/utils/report/page/page_binades.h"
 #include "fpmath/utils/report/phrases.h"
+#include "fpmath/utils/report/plot/plot_files.h"
 #include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/subject/identity.h"
 #include "fpmath/utils/support/text.h"
@@ -142,6 +143,7 @@ Json page_detail(const Entry<Accuracy>& entry, std::size_t most_bars) {
   const std::size_t stride = (row.binades.size() + most_bars - 1) / most_bars;
   detail["binades"] = packed_binades(row, stride);
   detail["merged"] = stride > 1;
+  if (row.plot) detail["plot"] = plot_svg({&row, 1});
   detail["histogram"] = row.histogram;
   detail["misrounded"] = row.misrounded;
   detail["directed"] = row.rounding != "nearest";

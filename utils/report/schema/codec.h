@@ -84,7 +84,7 @@ class Codec {
     if constexpr (std::same_as<T, double>) {
       return json_figure(value);
     } else if constexpr (std::same_as<T, Signed>) {
-      return value.value;
+      return json_figure(value.value);
     } else if constexpr (std::integral<T> || std::same_as<T, std::string>) {
       return value;
     } else if constexpr (requires { value.has_value(); }) {

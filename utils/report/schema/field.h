@@ -83,7 +83,9 @@ class Field {
     require(*this && value_->is_number() && value_->get<double>() >= 0, "a number from 0 up");
     return value_->get<double>();
   }
+  /// A number, or "inf".
   [[nodiscard]] double signed_amount() const {
+    if (*this && value_->is_string() && text() == "inf") return error();
     require(*this && value_->is_number(), "a number");
     return value_->get<double>();
   }

@@ -149,6 +149,40 @@ static void list_fields(Codec& field, ShapeCheck& check) {
   field.if_set("bounds", check.bounds);
 }
 
+static void list_fields(Codec& field, StoredAxis& axis) {
+  field.required("low", axis.low);
+  field.required("high", axis.high);
+  field.check(axis.low.value <= axis.high.value && std::isfinite(axis.high.value),
+              "a finite number from low up");
+  field.required("step", axis.step);
+  field.check(axis.step > 0 && std::isfinite(axis.step), "a finite number above 0");
+  field.if_set("tiny", axis.tiny);
+  field.if_set("whole", axis.whole);
+}
+
+static void list_fields(Codec& field, StoredColumn& column) {
+  field.required("from", column.from, Text::numbers);
+  field.required("to", column.to, Text::numbers);
+  field.required("min_ulp", column.min_ulp);
+  field.required("max_ulp", column.max_ulp);
+  field.required("inputs", column.inputs);
+}
+
+static void list_fields(Codec& field, StoredPlot& plot) {
+  field.if_set("by", plot.by);
+  field.required("axes", plot.axes);
+  const std::size_t axes = plot.axes.size();
+  field.check(axes == 1 || axes == 2, "one or two axes");
+  field.if_set("worst", plot.worst, Text::numbers);
+  field.check(plot.worst.empty() || plot.worst.size() == axes, "a position for each axis");
+  field.if_set("unranked", plot.has_unranked);
+  field.required("columns", plot.columns);
+  const auto fits = [&](const auto& one) {
+    return one.from.size() == axes && one.to.size() == axes;
+  };
+  field.check(std::ranges::all_of(plot.columns, fits), "columns with a position for each axis");
+}
+
 static void list_fields(Codec& field, Accuracy& row) {
   list_fields(field, static_cast<Origin&>(row));
   field.required("range", row.range);
@@ -192,6 +226,7 @@ static void list_fields(Codec& field, Accuracy& row) {
   field.if_set("rejudged", row.rejudged);
   field.if_set("lone_call", row.lone_call);
   field.if_set("shape", row.shape);
+  field.if_set("plot", row.plot);
 }
 
 static void list_fields(Codec& field, FailingCase& one) {

@@ -78,6 +78,8 @@ struct Origin {
 /// A figure that may be negative.
 struct Signed {
   double value = 0;
+
+  friend bool operator==(const Signed&, const Signed&) = default;
 };
 
 struct StoredLimit {
@@ -238,6 +240,35 @@ struct ShapeCheck {
   std::vector<std::string> bounds{};
 };
 
+/// See `PlotAxis`.
+struct StoredAxis {
+  Signed low;
+  Signed high;
+  double step = 1;
+  double tiny = 0;
+  bool whole = false;
+
+  friend bool operator==(const StoredAxis&, const StoredAxis&) = default;
+};
+
+/// See `PlotColumn`. `from` and `to` have a position for each axis.
+struct StoredColumn {
+  Arguments from;
+  Arguments to;
+  Signed min_ulp;
+  Signed max_ulp;
+  std::uint64_t inputs = 0;
+};
+
+/// See `Plot`.
+struct StoredPlot {
+  std::string by;
+  std::vector<StoredAxis> axes;
+  std::vector<StoredColumn> columns;
+  Arguments worst;
+  bool has_unranked = false;
+};
+
 struct Accuracy : Origin, Figures {
   std::string range;
   std::string bounds;
@@ -268,6 +299,7 @@ struct Accuracy : Origin, Figures {
   std::string warning;
   /// "range", "monotonicity" and "symmetry", if they were checked.
   Named<ShapeCheck> shape;
+  std::optional<StoredPlot> plot;
   /// If flags were judged.
   std::optional<std::uint64_t> wrong_flags;
   std::uint64_t wrong_errno = 0;

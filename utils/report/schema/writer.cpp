@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fpmath/utils/audit/profile.h"
 #include "fpmath/utils/oracle/functions/function.h"
@@ -224,6 +225,24 @@ void store_shape(const Operation& operation, const Shape& shape, Accuracy& store
   stored.shape.add("symmetry") = check(shape.symmetry);
 }
 
+StoredPlot stored_plot(const Plot& plot) {
+  const auto text = [](double position) { return std::isnan(position) ? "nan" : hex(position); };
+  StoredPlot stored{printable(plot.by), {}, {}, {}, plot.has_unranked};
+  for (const PlotAxis& axis : plot.axes)
+    stored.axes.push_back({{axis.low}, {axis.high}, axis.step, axis.tiny, axis.whole});
+  for (const auto& [positions, errors, inputs] : plot.columns) {
+    // Adding 0 drops the sign of a zero.
+    StoredColumn column{{}, {}, {errors.least + 0.0}, {errors.greatest + 0.0}, inputs};
+    for (const auto& [least, greatest] : std::span(positions).first(plot.axes.size())) {
+      column.from.push_back(text(least));
+      column.to.push_back(text(greatest));
+    }
+    stored.columns.push_back(std::move(column));
+  }
+  for (const double position : plot.worst) stored.worst.push_back(text(position));
+  return stored;
+}
+
 Accuracy stored_row(const Audit& audit, const Row& row) {
   constexpr std::array<std::string_view, 3> methods{"sweep", "search", "list"};
   const Operation& operation = audit.operation;
@@ -264,6 +283,7 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
     std::erase_if(sample.binades, [](const auto& binade) { return binade.misrounded == 0; });
   }
   if (row.shape) store_shape(operation, *row.shape, stored);
+  if (row.plot) stored.plot = stored_plot(*row.plot);
   for (const Worst& one : row.rejudged)
     stored.rejudged.push_back({operation.arguments(one.at.input), one.error});
   decide(stored, audit.failure.has_value());
