@@ -9,6 +9,7 @@ import sys
 import tempfile
 from decimal import Decimal
 from numbers import Integral
+from pathlib import Path
 from typing import Any, Callable, Literal, Sequence, Union
 
 from ._command import Outcome, run
@@ -87,23 +88,31 @@ def audit(
     correctly_rounded: bool = False,
     exclude: str | None = None,
     framework: Framework | None = None,
+    plot: bool = False,
+    plot_by: str | None = None,
     options: Sequence[str] = (),
 ) -> Report:
     """Judges `subject`, which maps an array for each argument to an array, against `reference`.
 
     `reference` is an expression of x, y and z, or a name such as "exp" or "gelu". `range` is a
     list if there are several arguments. `framework` says which arrays the subject takes, where its code
-    does not tell. `options` are any others of `fpmath audit`. Raises `Error` or `SubjectFailure`.
+    does not tell. With `plot`, or an expression `plot_by` for the axis, the report has a picture of the errors.
+    `options` are any others of `fpmath audit`. Raises `Error` or `SubjectFailure`.
     """
     if callable(subject) and any(option.partition("=")[0] == "--resume" for option in options):
         raise Error("--resume needs a file as the subject, since nothing tells whether a callable has changed")
     words = [f"--reference={reference}", f"--format={format}", *range_options(range)]
-    named = {"max-ulp": max_ulp, "max-abs": max_abs, "max-rel": max_rel, "exclude": exclude}
+    named = {"max-ulp": max_ulp, "max-abs": max_abs, "max-rel": max_rel, "exclude": exclude, "plot-by": plot_by}
     words += [f"--{name}={value}" for name, value in named.items() if value is not None]
     if correctly_rounded:
         words.append("--correctly-rounded")
-    outcome, document = run_on([subject], framework, "audit", [*words, *options])
-    return Report(tuple(map(Row.of, document["results"])), outcome.status, outcome.output, document)
+    with tempfile.TemporaryDirectory(prefix="fpmath-") as folder:
+        picture = Path(folder, "plot.svg") if plot or plot_by is not None else None
+        if picture:
+            words.append(f"--plot={picture}")
+        outcome, document = run_on([subject], framework, "audit", [*words, *options])
+        svg = picture.read_text("utf-8") if picture else None
+    return Report(tuple(map(Row.of, document["results"])), outcome.status, outcome.output, document, svg)
 
 
 def explain(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import html
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -69,12 +71,13 @@ class Row:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """`text` is what the command prints, and `document` is its JSON."""
+    """`text` is what the command prints, `document` is its JSON, and `svg` its plot if one was asked for."""
 
     rows: tuple[Row, ...]
     status: int
     text: str
     document: dict[str, Any]
+    svg: str | None = None
 
     @property
     def passed(self) -> bool:
@@ -108,3 +111,10 @@ class Report:
 
     def __repr__(self) -> str:
         return self.text
+
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows. As an image, the picture keeps its styles to itself."""
+        if self.svg is None:
+            return None
+        source = "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
+        return f'<img src="{source}" alt="Errors in ULPs"/>\n<pre>{html.escape(self.text)}</pre>'

@@ -1,10 +1,12 @@
 """Uses the Python package as a test of a kernel would."""
 
+import base64
 import math
 import signal
 import tempfile
 import threading
 import unittest
+import xml.etree.ElementTree
 from unittest import mock
 
 import fpmath
@@ -34,6 +36,15 @@ class PackageTest(unittest.TestCase):
         self.assertEqual((report.worst.over_limit, report.worst.worst_input), (1, (2.25,)))
         self.assertEqual((report.max_ulp, report.worst.max_abs), (0.75 * 2**23, 0.75))
         self.assertIn("The limit of 1 ULP is broken", repr(report))
+
+    def test_a_notebook_shows_the_plot(self):
+        report = fpmath.audit(lambda x: np.where(x == 2.25, x, np.sqrt(x)), "x<0 ? 0 : sqrt(x)", "binary16",
+                              range=(2, 3), max_ulp=1, plot_by="4*x")
+        self.assertIn("worst 768 ULP at 2.25 (9 on the axis)", report.svg)
+        image, text = xml.etree.ElementTree.fromstring(f"<div>{report._repr_html_()}</div>")
+        self.assertEqual(base64.b64decode(image.get("src").partition(",")[2]).decode(), report.svg)
+        self.assertEqual(text.text, report.text)
+        self.assertIsNone(fpmath.audit(np.sqrt, "sqrt", "binary16", range=(2, 3))._repr_html_())
 
     def test_two_arguments(self):
         ranges = [(1, 1.25), (2, 2.5)]
