@@ -44,9 +44,10 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
   [[nodiscard]] std::optional<ClusterVerdicts> judge_cluster(const Cluster& cluster,
                                                              const Input& others, Mode mode,
                                                              const Limit& limit) const override {
+    if (!judges_clusters()) return std::nullopt;
     // A search turns to the device after an eighth as many results as a sweep.
-    if (!judges_clusters() || 8 * (cluster_inputs_ += cluster.size) <= route_.most_judged_on_host)
-      return std::nullopt;
+    const std::uint64_t so_far = cluster_inputs_ += cluster.size;
+    if (8 * so_far <= route_.most_judged_on_host) return std::nullopt;
     std::optional<ClusterVerdicts> verdicts;
     try_device([&] { (void)device(); },
                [&] { verdicts = device().judge_cluster(cluster, others, mode, limit); }, others,

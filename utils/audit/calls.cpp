@@ -58,7 +58,8 @@ void Calls::reserve(std::size_t count) {
 void Calls::fill(int k, std::size_t place, std::size_t count, Encoding first, unsigned step) {
   const Type type = trial_.operation().argument_type(k);
   if (type == FormatId::x87) {
-    for (std::size_t i = 0; i < count; ++i) type.store(first + i * step, argument(k), place + i);
+    for (std::size_t i = 0; i < count; ++i)
+      type.store(first + Encoding{i} * step, argument(k), place + i);
     return;
   }
   visit_size(type, [&]<typename Word>(Word) {

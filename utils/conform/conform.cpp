@@ -35,9 +35,9 @@ std::vector<Input> barely_tiny_cases(const Operation& operation) {
   // For a sum, a product, a quotient and a scaling, in turn. A third argument stays 0.
   for (const auto& [factor, second] : {std::pair{1, 0.0}, {2, 0.5}, {2, 2.0}, {2, -1.0}}) {
     for (const int sign : {1, -1}) {
-      Real x(2 * result.precision);
+      Real x(2L * result.precision);
       operation.arity() == 1 ? mpfr_sqr(x, value, MPFR_RNDN)
-                             : mpfr_mul_si(x, value, sign * factor, MPFR_RNDN);
+                             : mpfr_mul_si(x, value, long{sign} * factor, MPFR_RNDN);
       Input& input = inputs.emplace_back(Input{line.encoding(line.round(x))});
       if (operation.arity() == 1) return inputs;
       const NumberLine other(operation.argument_type(1));

@@ -34,7 +34,8 @@ bool is_ordinary(const Operation& operation, const Input& input) {
     const Type type = operation.argument_type(i);
     if (!type.is_integer() && Magnitude(type, input[i]).steps == 0) continue;
     const double size = std::abs(type.approximate(input[i]));
-    if (!(size <= 16 && (type.is_integer() || size >= 1.0 / 16))) return false;
+    const bool is_moderate = size <= 16 && (type.is_integer() || size >= 1.0 / 16);
+    if (!is_moderate) return false;
   }
   return true;
 }

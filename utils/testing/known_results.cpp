@@ -30,7 +30,8 @@ void KnownResults::follow(mpfr::Operation name, const Operation& operation,
     const FormatLayout layout = layout_of(formats[1]);
     magnitude_mask_ = static_cast<std::uint32_t>(layout.sign_mask() - 1);
     least_nan_ = static_cast<std::uint32_t>(layout.infinity()) + (layout.has_infinity ? 1 : 0);
-    finder_.emplace(operation_.emplace(operation));
+    operation_ = std::make_unique<const Operation>(operation);
+    finder_ = std::make_unique<BlockFinder>(*operation_);
     streak_ = 0;
     for (Window& window : windows_) window.inputs = {};
   }

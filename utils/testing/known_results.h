@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <optional>
 
 #include "fpmath/utils/oracle/proof/block_finder.h"
@@ -67,8 +68,8 @@ class KnownResults {
   std::array<FormatId, 2> formats_{};
   std::uint32_t magnitude_mask_ = 0;
   std::uint32_t least_nan_ = 0;
-  std::optional<Operation> operation_;
-  std::optional<BlockFinder> finder_;
+  std::unique_ptr<const Operation> operation_;
+  std::unique_ptr<BlockFinder> finder_;
   /// The latest input that was told, and how many in a row were at most a window apart.
   std::uint32_t latest_ = 0;
   std::uint64_t streak_ = 0;

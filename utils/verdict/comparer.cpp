@@ -106,43 +106,194 @@ struct Faults {
   bool any_broken;
 };
 
+/// A vector of results beside their stand-ins, by the three steps at the head of this file.
+struct Placed {
+  Doubles value;
+  Doubles result;
+  Doubles binade;
+  Doubles ulp;
+  Doubles per_ulp;
+  /// The value's magnitude in ULPs, or that of the smallest normal number if that is more.
+  Doubles size;
+  Doubles rest;
+  /// The correct result, in ULPs.
+  Doubles correct;
+  /// The signed error, and its magnitude.
+  Doubles difference;
+  Doubles error;
+  Mask is_right;
+};
+
+/// Decides about one vector at a time. Its members are what all the vectors of a batch share.
+template <typename Lane>
+class VectorRules {
+  static constexpr bool are_pairs = StandIns<Lane>::are_pairs;
+
+ public:
+  HWY_INLINE VectorRules(const StandIns<Lane>& stand_ins, const ComparerRules& rules)
+      : rounding_(rules.rounding),
+        exponent_(stand_ins.exponent),
+        is_proved_(!are_pairs && stand_ins.margin == 0),
+        has_tolerance_(rules.limit.has_tolerance()),
+        thresholds_(rules.thresholds),
+        scale_{power_of_two(-exponent_ / 2), power_of_two(exponent_ / 2 - exponent_)},
+        overflowed_{rules.overflowed[0], rules.overflowed[1]} {
+    const Limit& limit = rules.limit;
+    const int precision = rules.format.precision;
+    thresholds_.met.absolute = scaled(thresholds_.met.absolute);
+    thresholds_.broken.absolute = scaled(thresholds_.broken.absolute);
+    epsilon_ = all(power_of_two(1 - precision));
+    least_size_ = all(power_of_two(precision - 1));
+    // No pair is near the bottom of its scale, where the smallest normal number stops.
+    min_normal_ = all(power_of_two(std::max(rules.format.emin - exponent_, -500)));
+    // The largest number with a low part may overflow.
+    largest_ = all(scaled(rules.max_normal) * (are_pairs ? 1 - 0x1p-53 : 1));
+    huge_ = all(are_pairs ? infinite_error : power_of_two(rules.format.emax + 1));
+    twice_margin_ = all(2 * std::max(stand_ins.margin, least_margin));
+    any_nan_ = all_if(rules.any_nan);
+    is_opencl_ = all_if(limit.metric == Metric::opencl);
+    counts_steps_ = all_if(limit.metric == Metric::steps && limit.max_ulp != infinite_error);
+    wants_correct_ = all_if(limit.correctly_rounded);
+    decides_breaches_ = all_if(!limit.restricted);
+    // Below its binade a result has smaller steps, and in 8 bits it may not be `is_on_halves`.
+    leaves_lower_ = hn::Or(counts_steps_, all_if(precision < 8));
+    leaves_misrounded_ = all_if(!rules.takes_misrounded);
+    is_choosy_ = !hn::AllFalse(d, hn::Or(hn::Or(leaves_lower_, leaves_misrounded_), is_opencl_));
+  }
+
+  /// Whether the stand-ins are proved to round as the exact values do, and so need no margin.
+  [[nodiscard]] HWY_INLINE bool is_proved() const { return !are_pairs && is_proved_; }
+
+  /// Pairs are in units of 2^exponent, which may be past a double's range. So are results here, by
+  /// two factors.
+  [[nodiscard]] HWY_INLINE double scaled(double x) const {
+    return are_pairs ? std::ldexp(x, -exponent_) : x;
+  }
+  [[nodiscard]] HWY_INLINE Doubles scaled(Doubles x) const {
+    return are_pairs ? x * all(scale_[0]) * all(scale_[1]) : x;
+  }
+  [[nodiscard]] HWY_INLINE Doubles unscaled(Doubles x) const {
+    return are_pairs ? x * all(1 / scale_[0]) * all(1 / scale_[1]) : x;
+  }
+
+  /// For proved values. Most values of an exact operation are numbers of the format. Others may be
+  /// beyond overflow, or NaNs. In each case the correct result has an error of 0.
+  [[nodiscard]] HWY_INLINE Mask is_exact(Doubles value, Doubles result) const {
+    const Mask is_same = hn::And(same_bits(value, result), hn::Eq(value, value));
+    if (hn::AllTrue(d, in_range(value))) return is_same;
+    const Doubles overflowed =
+        hn::IfThenElse(hn::Lt(value, all(0)), all(overflowed_[1]), all(overflowed_[0]));
+    const Mask is_huge =
+        hn::And(hn::Ge(hn::Abs(value), huge_), hn::Lt(hn::Abs(value), all(infinite_error)));
+    const Mask overflows =
+        hn::AndNot(hn::Eq(value, all(no_stand_in)), hn::And(is_huge, hn::Eq(result, overflowed)));
+    const Mask are_nans =
+        hn::AndNot(hn::Or(hn::Eq(value, value), hn::Eq(result, result)), any_nan_);
+    return hn::Or(is_same, hn::Or(overflows, are_nans));
+  }
+
+  /// `low` is the second part of a pair.
+  [[nodiscard]] HWY_INLINE Placed place(Doubles value, Doubles low, Doubles result) const {
+    Doubles inside = value;
+    // Just below a power of two, the high part is that power, and `low` has the other sign.
+    if constexpr (are_pairs)
+      inside = hn::BitCast(d, bits(value) - hn::ShiftRight<63>(bits(hn::Xor(value, low))));
+    const Doubles binade = hn::Max(hn::And(inside, all(infinite_error)), min_normal_);
+    const Doubles ulp = binade * epsilon_;
+    const Doubles per_ulp = reciprocal_of_power(ulp);
+    const Doubles ulps = value * per_ulp;
+    const Doubles whole = hn::Round(ulps);
+    Doubles rest = ulps - whole;
+    if constexpr (are_pairs) rest = hn::MulAdd(low, per_ulp, rest);
+    const Doubles step =
+        !are_pairs && rounding_ == Rounding::nearest ? all(0) : step_for(rounding_, rest, value);
+    const Doubles steps = hn::MulSub(result, per_ulp, whole);
+    const Mask has_right_sign = same_bits(hn::CopySign(result, value), result);
+    return {.value = value,
+            .result = result,
+            .binade = binade,
+            .ulp = ulp,
+            .per_ulp = per_ulp,
+            .size = hn::Max(hn::Abs(ulps), least_size_),
+            .rest = rest,
+            .correct = whole + step,
+            .difference = steps - rest,
+            .error = hn::Abs(steps - rest),
+            .is_right = hn::And(hn::Eq(steps, step), has_right_sign)};
+  }
+
+  /// The lanes whose verdict is sure, the limit aside. The others are left to the scalar judge.
+  [[nodiscard]] HWY_INLINE Mask is_sure(const Placed& at) const {
+    const Doubles past_boundary = hn::Abs(at.rest + at.rest - hn::Round(at.rest + at.rest));
+    Mask sure = hn::Ge(past_boundary, twice_margin_);
+    if (is_proved()) {
+      // On a boundary the arithmetic is exact, but OpenCL may want such a value exactly. Beside
+      // one, a correct result's error can be rounded onto no edge that matters but 1/2.
+      sure = hn::Or(sure, hn::AndNot(is_opencl_, hn::Eq(past_boundary, all(0))));
+      sure = hn::Or(sure, hn::AndNot(hn::Eq(at.error, all(0.5)), at.is_right));
+    }
+    sure = hn::And(sure,
+                   hn::And(in_range(at.value), hn::Lt(at.error, all(Thresholds::largest_figure))));
+    // A wrong zero may be a flush, or may have only the wrong sign.
+    const Mask is_zero = hn::Eq(at.result, all(0));
+    const Mask is_lowest = hn::Eq(at.binade, min_normal_);
+    Mask is_unusual = hn::And(is_zero, is_lowest);
+    if (is_choosy_) {
+      const Mask is_lower =
+          hn::AndNot(is_lowest, hn::Lt(hn::CopySign(all(1), at.value) * at.result, at.binade));
+      is_unusual = hn::Or(hn::Or(is_unusual, leaves_misrounded_),
+                          hn::Or(hn::And(is_zero, is_opencl_), hn::And(is_lower, leaves_lower_)));
+    }
+    return hn::AndNot(hn::AndNot(at.is_right, is_unusual), sure);
+  }
+
+  /// Of the `sure` lanes, those that surely meet the limit and those that surely break it.
+  struct Sides {
+    Mask meets;
+    Mask breaks;
+  };
+  [[nodiscard]] HWY_INLINE Sides sides_of_limit(const Placed& at, Mask sure) const {
+    Doubles met = all(thresholds_.met.ulps);
+    Doubles broken = all(thresholds_.broken.ulps);
+    if (has_tolerance_) {
+      met = bound_at(thresholds_.met, at.per_ulp, at.size);
+      broken = bound_at(thresholds_.broken, at.per_ulp, at.size);
+    }
+    const Mask is_refused = hn::AndNot(at.is_right, wants_correct_);
+    const Mask is_within = hn::Or(hn::Le(at.error, met), hn::And(at.is_right, counts_steps_));
+    const Mask is_beyond = hn::Or(is_refused, hn::Gt(at.error, broken));
+    return {hn::And(sure, hn::AndNot(is_refused, is_within)),
+            hn::And(hn::And(sure, decides_breaches_), is_beyond)};
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Mask in_range(Doubles value) const {
+    return hn::Le(hn::Abs(value), largest_);
+  }
+
+  Rounding rounding_;
+  int exponent_;
+  bool is_proved_;
+  bool has_tolerance_;
+  bool is_choosy_;
+  Thresholds thresholds_;
+  std::array<double, 2> scale_;
+  std::array<double, 2> overflowed_;
+  Doubles epsilon_, least_size_, min_normal_, largest_, huge_, twice_margin_;
+  Mask any_nan_, is_opencl_, counts_steps_, wants_correct_, decides_breaches_;
+  Mask leaves_lower_, leaves_misrounded_;
+};
+
 template <bool Limited, typename Lane>
 HWY_NOINLINE void measure(const StandIns<Lane>& stand_ins, const Lane* results,
-                          const ComparerRules& rules, Faults<Lane>& faults, LaneSummary& summary) {
+                          const ComparerRules& comparer_rules, Faults<Lane>& faults,
+                          LaneSummary& summary) {
   constexpr bool are_pairs = StandIns<Lane>::are_pairs;
   const std::size_t count = stand_ins.count;
-  const Rounding rounding = rules.rounding;
-  const int precision = rules.format.precision;
-  const bool is_proved = !are_pairs && stand_ins.margin == 0;
-
-  // Pairs are in units of 2^exponent, which may be past a double's range. So are results here, by
-  // two factors. No pair is near the bottom of that scale, where the smallest normal number stops.
-  const int exponent = stand_ins.exponent;
-  const auto scaled = [&](double x) { return are_pairs ? std::ldexp(x, -exponent) : x; };
-  const std::array scale{power_of_two(-exponent / 2), power_of_two(exponent / 2 - exponent)};
-  const Doubles min_normal = all(power_of_two(std::max(rules.format.emin - exponent, -500)));
-  // The largest number with a low part may overflow.
-  const Doubles largest = all(scaled(rules.max_normal) * (are_pairs ? 1 - 0x1p-53 : 1));
-  const Doubles huge = all(are_pairs ? infinite_error : power_of_two(rules.format.emax + 1));
-  const Doubles twice_margin = all(2 * std::max(stand_ins.margin, least_margin));
-  Thresholds thresholds = rules.thresholds;
-  thresholds.met.absolute = scaled(thresholds.met.absolute);
-  thresholds.broken.absolute = scaled(thresholds.broken.absolute);
-  const bool has_tolerance = rules.limit.has_tolerance();
-
-  const Mask is_opencl = all_if(rules.limit.metric == Metric::opencl);
-  const Mask counts_steps =
-      all_if(rules.limit.metric == Metric::steps && rules.limit.max_ulp != infinite_error);
-  const Mask wants_correct = all_if(rules.limit.correctly_rounded);
-  const Mask decides_breaches = all_if(!rules.limit.restricted);
-  // Below its binade a result has smaller steps, and in 8 bits it may not be `is_on_halves`.
-  const Mask leaves_lower = hn::Or(counts_steps, all_if(precision < 8));
-  const Mask leaves_misrounded = all_if(!rules.takes_misrounded);
-  const bool is_choosy =
-      !hn::AllFalse(d, hn::Or(hn::Or(leaves_lower, leaves_misrounded), is_opencl));
+  const VectorRules<Lane> rules(stand_ins, comparer_rules);
 
   const Doubles known_error = all(summary.peaks[0].size);
-  const Doubles known_absolute = all(scaled(summary.peaks[1].size));
+  const Doubles known_absolute = all(rules.scaled(summary.peaks[1].size));
   const Doubles known_relative = all(summary.peaks[2].size * (1 - 0x1p-50));
   Peaks in_ulps{all(-1), all(0)};
   Peaks absolute = in_ulps;
@@ -156,118 +307,49 @@ HWY_NOINLINE void measure(const StandIns<Lane>& stand_ins, const Lane* results,
   std::uint32_t left = 0;
 
   Doubles index = hn::Iota(d, 0);
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d), index += all(hn::Lanes(d))) {
+  const Doubles stride = all(static_cast<double>(hn::Lanes(d)));
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d), index += stride) {
     const Doubles value = hn::Load(d, &stand_ins.high[i]);
-    Doubles result = load(results + i);
-    if constexpr (are_pairs) result = result * all(scale[0]) * all(scale[1]);
-
-    // Most values of an exact operation are numbers of the format. Others may be beyond overflow,
-    // or NaNs. In each case the correct result has an error of 0.
-    Mask is_exact = all_if(false);
-    const Mask in_range = hn::Le(hn::Abs(value), largest);
-    if (is_proved) {
-      is_exact = hn::And(same_bits(value, result), hn::Eq(value, value));
-      if (!hn::AllTrue(d, in_range)) {
-        const Doubles overflowed = hn::IfThenElse(hn::Lt(value, all(0)), all(rules.overflowed[1]),
-                                                  all(rules.overflowed[0]));
-        const Mask is_huge =
-            hn::And(hn::Ge(hn::Abs(value), huge), hn::Lt(hn::Abs(value), all(infinite_error)));
-        const Mask overflows = hn::AndNot(hn::Eq(value, all(no_stand_in)),
-                                          hn::And(is_huge, hn::Eq(result, overflowed)));
-        const Mask are_nans =
-            hn::AndNot(hn::Or(hn::Eq(value, value), hn::Eq(result, result)), all_if(rules.any_nan));
-        is_exact = hn::Or(is_exact, hn::Or(overflows, are_nans));
-      }
-      if (hn::AllTrue(d, is_exact)) {
-        in_ulps.add(is_exact, all(0), index);
-        store(all(0), &faults.errors[i]);
-        store(hn::NaN(d), &faults.correct[i]);
-        if constexpr (Limited) store(all(0), &faults.broken[i]);
-        continue;
-      }
+    const Doubles result = rules.scaled(load(results + i));
+    const Mask is_exact = rules.is_proved() ? rules.is_exact(value, result) : all_if(false);
+    if (rules.is_proved() && hn::AllTrue(d, is_exact)) {
+      in_ulps.add(is_exact, all(0), index);
+      store(all(0), &faults.errors[i]);
+      store(hn::NaN(d), &faults.correct[i]);
+      if constexpr (Limited) store(all(0), &faults.broken[i]);
+      continue;
     }
 
-    Doubles inside = value;
-    if constexpr (are_pairs) {
-      // Just below a power of two, `high` is that power, and `low` has the other sign.
-      const Doubles low = hn::Load(d, &stand_ins.low[i]);
-      inside = hn::BitCast(d, bits(value) - hn::ShiftRight<63>(bits(hn::Xor(value, low))));
-    }
-    const Doubles binade = hn::Max(hn::And(inside, all(infinite_error)), min_normal);
-    const Doubles ulp = binade * all(power_of_two(1 - precision));
-    const Doubles per_ulp = reciprocal_of_power(ulp);
-    const Doubles ulps = value * per_ulp;
-    const Doubles size = hn::Max(hn::Abs(ulps), all(power_of_two(precision - 1)));
-    const Doubles whole = hn::Round(ulps);
-    Doubles rest = ulps - whole;
-    if constexpr (are_pairs) rest = hn::MulAdd(hn::Load(d, &stand_ins.low[i]), per_ulp, rest);
-    const Doubles step =
-        !are_pairs && rounding == Rounding::nearest ? all(0) : step_for(rounding, rest, value);
-    const Doubles steps = hn::MulSub(result, per_ulp, whole);
-    const Doubles difference = steps - rest;
-    const Doubles error = hn::Abs(difference);
-    const Mask is_right =
-        hn::And(hn::Eq(steps, step), same_bits(hn::CopySign(result, value), result));
-
-    const Doubles past_boundary = hn::Abs(rest + rest - hn::Round(rest + rest));
-    Mask kept = hn::Ge(past_boundary, twice_margin);
-    if (is_proved) {
-      // On a boundary the arithmetic is exact, but OpenCL may want such a value exactly. Beside
-      // one, a correct result's error can be rounded onto no edge that matters but 1/2.
-      kept = hn::Or(kept, hn::AndNot(is_opencl, hn::Eq(past_boundary, all(0))));
-      kept = hn::Or(kept, hn::AndNot(hn::Eq(error, all(0.5)), is_right));
-    }
-    kept = hn::And(kept, hn::And(in_range, hn::Lt(error, all(Thresholds::largest_figure))));
-    // A wrong zero may be a flush, or may have only the wrong sign.
-    const Mask is_zero = hn::Eq(result, all(0));
-    const Mask is_lowest = hn::Eq(binade, min_normal);
-    Mask is_unusual = hn::And(is_zero, is_lowest);
-    if (is_choosy) {
-      const Mask is_lower =
-          hn::AndNot(is_lowest, hn::Lt(hn::CopySign(all(1), value) * result, binade));
-      is_unusual = hn::Or(hn::Or(is_unusual, leaves_misrounded),
-                          hn::Or(hn::And(is_zero, is_opencl), hn::And(is_lower, leaves_lower)));
-    }
-    kept = hn::AndNot(hn::AndNot(is_right, is_unusual), kept);
-
+    Doubles low = all(0);
+    if constexpr (are_pairs) low = hn::Load(d, &stand_ins.low[i]);
+    const Placed at = rules.place(value, low, result);
+    Mask kept = rules.is_sure(at);
     if constexpr (Limited) {
-      Doubles met = all(thresholds.met.ulps);
-      Doubles broken = all(thresholds.broken.ulps);
-      if (has_tolerance) {
-        met = bound_at(thresholds.met, per_ulp, size);
-        broken = bound_at(thresholds.broken, per_ulp, size);
-      }
-      const Mask is_refused = hn::AndNot(is_right, wants_correct);
-      const Mask meets =
-          hn::AndNot(is_refused, hn::Or(hn::Le(error, met), hn::And(is_right, counts_steps)));
-      const Mask breaks =
-          hn::And(hn::And(kept, decides_breaches), hn::Or(is_refused, hn::Gt(error, broken)));
-      kept = hn::Or(hn::And(kept, meets), breaks);
-      any_broken = hn::Or(any_broken, breaks);
-      store(hn::IfThenElseZero(breaks, all(1)), &faults.broken[i]);
+      const auto sides = rules.sides_of_limit(at, kept);
+      kept = hn::Or(sides.meets, sides.breaks);
+      any_broken = hn::Or(any_broken, sides.breaks);
+      store(hn::IfThenElseZero(sides.breaks, all(1)), &faults.broken[i]);
     }
 
-    const Mask is_inaccurate = hn::AndNot(is_right, kept);
+    const Mask is_inaccurate = hn::AndNot(at.is_right, kept);
     any_inaccurate = hn::Or(any_inaccurate, is_inaccurate);
-    Doubles correct =
-        hn::IfThenElse(is_inaccurate, hn::CopySign((whole + step) * ulp, value), hn::NaN(d));
-    if constexpr (are_pairs) correct = correct * all(1 / scale[0]) * all(1 / scale[1]);
-    store(correct, &faults.correct[i]);
+    const Doubles correct = hn::CopySign(at.correct * at.ulp, value);
+    store(rules.unscaled(hn::IfThenElse(is_inaccurate, correct, hn::NaN(d))), &faults.correct[i]);
 
-    const Doubles counted = hn::IfThenElse(kept, error, hn::IfThenZeroElse(is_exact, all(-1)));
+    const Doubles counted = hn::IfThenElse(kept, at.error, hn::IfThenZeroElse(is_exact, all(-1)));
     store(counted, &faults.errors[i]);
     most = hn::Max(most, counted);
     past_half += hn::CountTrue(d, hn::Gt(counted, all(0.5)));
     const Mask is_measured = hn::Gt(counted, all(gap_ulps));
     const Doubles capped = hn::IfThenElseZero(is_measured, hn::Min(counted, all(Measures::cap)));
     error_sum += capped;
-    signed_sum += hn::CopySignToAbs(capped, difference);
-    const Mask is_large =
-        hn::Or(hn::Ge(error * ulp, known_absolute), hn::Ge(error, known_relative * size));
+    signed_sum += hn::CopySignToAbs(capped, at.difference);
+    const Mask is_large = hn::Or(hn::Ge(at.error * at.ulp, known_absolute),
+                                 hn::Ge(at.error, known_relative * at.size));
     if (!hn::AllFalse(d, hn::Or(hn::Ge(counted, known_error), hn::And(is_measured, is_large)))) {
       in_ulps.add(all_if(true), counted, index);
-      absolute.add(is_measured, error * ulp, index);
-      relative.add(is_measured, error / size, index);
+      absolute.add(is_measured, at.error * at.ulp, index);
+      relative.add(is_measured, at.error / at.size, index);
     }
 
     const Mask is_left = hn::Lt(counted, all(0));
@@ -282,7 +364,7 @@ HWY_NOINLINE void measure(const StandIns<Lane>& stand_ins, const Lane* results,
 
   summary.peaks = {in_ulps.highest(), absolute.highest(), relative.highest()};
   if (are_pairs && summary.peaks[1].size > 0)
-    summary.peaks[1].size = std::ldexp(summary.peaks[1].size, exponent);
+    summary.peaks[1].size = std::ldexp(summary.peaks[1].size, stand_ins.exponent);
   summary.error_sum = Measures::in_units(total(error_sum));
   summary.signed_sum = Measures::in_units(total(signed_sum));
   summary.left_count = left;

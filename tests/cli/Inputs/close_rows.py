@@ -19,5 +19,6 @@ def close(a, b):
 first, second = (json.load(open(path))["results"] for path in sys.argv[1:])
 assert first and len(first) == len(second)
 for one, other in zip(first, second):
-    for field in one.keys() - NAMED_BY_RANK:
+    # The key stands for the options, and --oracle is one of them.
+    for field in one.keys() - NAMED_BY_RANK - {"stages_key"}:
         assert close(one[field], other[field]), field

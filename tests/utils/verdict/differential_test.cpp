@@ -154,8 +154,8 @@ TEST_P(Sweeps, AgreeWithMpfr) {
   expect_agreement(GetParam(),
                    [](const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
                      const Audit audit = run_audit(trial, {.ranges = ranges, .oracle = oracle}, {});
-                     std::vector<Tally> tallies;
-                     for (const Row& row : audit.rows) tallies.push_back(row.tally);
+                     std::vector<Tally> tallies(audit.rows.size());
+                     std::ranges::transform(audit.rows, tallies.begin(), &Row::tally);
                      tallies.at(0).exact_calls = audit.exact_calls;
                      return tallies;
                    });

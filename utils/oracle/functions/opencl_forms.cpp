@@ -74,6 +74,7 @@ const Operation& opencl_form(const Operation& operation) {
   static std::map<std::string, Form> forms;
 
   std::vector<Function> functions = opencl_functions(operation);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): operations are never temporary.
   if (functions.empty()) return operation;
   const std::scoped_lock lock(mutex);
   Form& form =

@@ -95,12 +95,13 @@ class Certifier {
   void cover(std::uint32_t first, std::uint32_t count) {
     if (const std::optional<Block> block = prove(span(first, count))) {
       blocks_.push_back(*block);
-    } else if (is_hopeless({first, count})) {
-      blocks_.push_back({{first, count}});
-    } else if (count > smallest_block) {
+      return;
+    }
+    const bool may_split = !is_hopeless({first, count});
+    if (may_split && count > smallest_block) {
       cover(first, count / 2);
       cover(first + count / 2, count / 2);
-    } else if (!blocks_.empty() && blocks_.back().kind == Block::Kind::mpfr) {
+    } else if (may_split && !blocks_.empty() && blocks_.back().kind == Block::Kind::mpfr) {
       blocks_.back().count += count;
     } else {
       blocks_.push_back({{first, count}});

@@ -38,8 +38,9 @@ std::vector<std::filesystem::path> modules_named_in(const std::filesystem::path&
     std::string nested = word;
     std::ranges::replace(nested, '.', '/');
     for (const std::string& name :
-         {word, word + extension, "./" + nested + extension, word + "/index" + extension,
-          "./" + nested + "/__init__" + extension}) {
+         {word, word + extension, fmt::format("./{}{}", nested, extension),
+          fmt::format("{}/index{}", word, extension),
+          fmt::format("./{}/__init__{}", nested, extension)}) {
       if (name.ends_with(extension)) modules.push_back(script.parent_path() / name);
     }
   }
