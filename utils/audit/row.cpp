@@ -60,8 +60,12 @@ void note_limited_inputs(const Limit& limit, const NumberLine& line, const Subto
   }
   for (const Ordinal place : places) {
     const double x = line.value(place);
-    for (const double ratio : ratios)
-      (limit.at(x, ratio * x).is_set() ? row.has_limited_input : row.has_unlimited_input) = true;
+    for (const double ratio : ratios) {
+      const Limit own = limit.at(x, ratio * x);
+      if (own.is_set()) row.has_limited_input = true;
+      // OpenCL's edge rules alone leave the results of most inputs free.
+      if (!own.bounds_error() && !own.correctly_rounded) row.has_unlimited_input = true;
+    }
   }
 }
 
