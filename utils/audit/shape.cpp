@@ -8,6 +8,7 @@
 #include "fpmath/utils/audit/exclusion.h"
 #include "fpmath/utils/oracle/expression/outline.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline audit {
 
@@ -54,14 +55,16 @@ std::vector<Stretch> runs_of(const Range& range, const NumberLine& line) {
 template <Format F>
 class ShapeChecker {
  public:
-  ShapeChecker(const Trial& trial, const Range& range, const Outline& outline, const Shape& bounds)
+  ShapeChecker(const Trial& trial, const Range& range, const Outline& outline, const Shape& bounds,
+               bool judges_nans)
       : trial_(trial),
         range_(range),
         outline_(outline),
         line_(FormatTraits<F>::id),
         parity_(outline.parity()),
         lowest_(key_of(FPBits<F>::from_bits(bounds.lowest))),
-        highest_(key_of(FPBits<F>::from_bits(bounds.highest))) {}
+        highest_(key_of(FPBits<F>::from_bits(bounds.highest))),
+        judges_nans_(judges_nans) {}
 
   /// For each mode, the counts of `Shape` in their order.
   [[nodiscard]] std::vector<ShapeCount> check(const Stretch& run) const {
@@ -74,11 +77,11 @@ class ShapeChecker {
     for (const Mode mode : trial_.modes) {
       const std::vector<F> results = results_at(called, false, mode);
       const auto own = static_cast<std::size_t>(run.width()) + 1;
-      counts.push_back(
-          count_where(run, lowest_ > -endless || highest_ < endless ? own : 0, [&](std::size_t i) {
-            const FPBits<F> result(results[i]);
-            return !result.is_nan() && (key_of(result) < lowest_ || key_of(result) > highest_);
-          }));
+      counts.push_back(count_where(run, own, [&](std::size_t i) {
+        const FPBits<F> result(results[i]);
+        return !result.is_nan() && (key_of(result) < lowest_ || key_of(result) > highest_);
+      }));
+      if (judges_nans_) merge(counts.back(), spurious_nans(run, {results.data(), own}, mode));
       counts.push_back(
           count_where(run, direction != 0 ? results.size() - 1 : 0, [&](std::size_t i) {
             const FPBits<F> here(results[i]);
@@ -96,7 +99,6 @@ class ShapeChecker {
 
  private:
   using Key = std::conditional_t<(FormatTraits<F>::width > 64), Int128, std::int64_t>;
-  static constexpr auto endless = static_cast<Key>(FPBits<F>::beyond_finite);
 
   /// It grows with the value, and is the same for both zeros.
   static Key key_of(FPBits<F> x) {
@@ -130,6 +132,26 @@ class ShapeChecker {
     return found;
   }
 
+  /// The NaNs that stand for a value. Outside a function's domain every result is a NaN, so MPFR
+  /// judges the others only if the run's first or last one is wrong.
+  [[nodiscard]] ShapeCount spurious_nans(const Stretch& run, std::span<const F> results,
+                                         Mode mode) const {
+    const auto is_nan = [](F result) { return FPBits<F>(result).is_nan(); };
+    const auto first = std::ranges::find_if(results, is_nan);
+    if (first == results.end()) return {};
+    const auto last = std::find_if(results.rbegin(), results.rend(), is_nan).base() - 1;
+    const auto judge = judge_for(trial_.operation());
+    const auto is_spurious = [&](std::size_t i) {
+      return is_nan(results[i]) &&
+             judge->verdict({line_.encoding(run.at(i))}, FPBits<F>(results[i]).bits(),
+                            trial_.effective(mode))
+                     .outcome == Outcome::spurious_nan;
+    };
+    if (!is_spurious(first - results.begin()) && !is_spurious(last - results.begin())) return {};
+    const ShapeCount found = count_where(run, results.size(), is_spurious);
+    return {0, found.breaks, found.example};
+  }
+
   /// Over the numbers of `run` whose negatives are in the range too.
   [[nodiscard]] ShapeCount count_asymmetries(const Stretch& run, const std::vector<F>& results,
                                              Mode mode) const {
@@ -156,6 +178,8 @@ class ShapeChecker {
   int parity_;
   Key lowest_;
   Key highest_;
+  /// A sweep has judged them already.
+  bool judges_nans_;
 };
 
 }  // namespace
@@ -183,8 +207,9 @@ void check_shape(const AuditContext& context) {
                      line.encoding(line.round(high, Rounding::up))};
 
   const std::vector<Stretch> runs = runs_of(ranges[0], line);
+  const bool searched = is_searched(operation, context.request);
   const auto results = visit_any_format(operation.format, [&]<Format F>(F) {
-    const ShapeChecker<F> checker(trial, ranges[0], *outline, bounds);
+    const ShapeChecker<F> checker(trial, ranges[0], *outline, bounds, searched);
     return context.scheduler.run<ShapeCount>({
         .count = runs.size(),
         .key =
@@ -208,6 +233,11 @@ void check_shape(const AuditContext& context) {
       merge(shape.range, counts[3 * mode]);
       merge(shape.monotonicity, counts[3 * mode + 1]);
       merge(shape.symmetry, counts[3 * mode + 2]);
+    }
+    // A NaN in place of a value is in no range. The audit has counted those of its own inputs.
+    if (const auto& [count, first] = row->tally.of(Outcome::spurious_nan); count > 0) {
+      merge(shape.range, {searched ? count : 0, count, first.input[0]});
+      shape.range.checked = std::max(shape.range.checked, shape.range.breaks);
     }
   }
 }

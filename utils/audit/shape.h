@@ -1,4 +1,5 @@
-// Checks of results against each other and against the function's range. They need no reference.
+// Checks of results against each other and against the function's range. Only a NaN needs a
+// reference.
 #pragma once
 
 #include <cstdint>
