@@ -82,17 +82,44 @@ std::vector<Observation> observe_each(const Subject& subject, std::span<const In
   return seen;
 }
 
-/// What a call must leave alone, seen with every flag set and errno at a value of its own.
-std::vector<Departure> side_effects(const Subject& subject, const Input& input, Mode mode) {
-  const Observation seen = subject.observe(input, mode, {FE_ALL_EXCEPT, EILSEQ});
+/// Whether two calls on an input gave the same for one result, or what C lets differ.
+bool is_same_result(const Operation& output, const Input& input, Encoding one, Encoding other) {
+  const auto is_nan = [&](Encoding x) { return (output.result_type().class_of(x) & nans) != 0; };
+  return one == other || (is_nan(one) && is_nan(other)) || output.ruling(input).any_result;
+}
+
+/// A call that starts with the signals `stale`, as earlier calls may leave them, must do what the
+/// `fresh` one did, which started with none. It must also leave those signals and the modes alone.
+std::vector<Departure> side_effects(const Subject& subject, const Input& input, Mode mode,
+                                    const Observation& fresh, Signals stale) {
+  const Observation seen = subject.observe(input, mode, stale);
   std::vector<Departure> found;
-  if (const int cleared = FE_ALL_EXCEPT & ~seen.flags; cleared != 0) {
+  if (const int cleared = stale.flags & ~seen.flags; cleared != 0) {
     found.push_back({"cleared-flag", true,
                      fmt::format("the call clears {}", fmt::join(flag_names(cleared), ", "))});
   }
   if (seen.error_number == 0) found.push_back({"errno-cleared", true, "the call sets errno to 0"});
   if (!seen.environment_change.empty())
     found.push_back({"environment", true, "the call " + seen.environment_change});
+
+  const auto differs = [&](const std::string& what, int output = 0) {
+    found.push_back(
+        {"stale-state", true,
+         fmt::format("if errno was {}{} before the call, {}", errno_name(stale.error_number),
+                     stale.flags != 0 ? " and every flag was set" : "", what),
+         Departure::Topic::other, output});
+  };
+  for (int k = 0; k < std::ssize(subject.operation().signature.results()); ++k) {
+    if (seen.output[k] == fresh.output[k]) continue;
+    const Operation output = subject.operation().outputs().at(k);
+    if (!is_same_result(output, input, seen.output[k], fresh.output[k]))
+      differs("the result is " + output.result_text(seen.output[k]), k);
+  }
+  if (const int changed = (seen.flags ^ fresh.flags) & FE_ALL_EXCEPT & ~stale.flags; changed != 0)
+    differs(fmt::format("it differs in {}", fmt::join(flag_names(changed), ", ")));
+  const int due = fresh.error_number != 0 ? fresh.error_number : stale.error_number;
+  if (seen.error_number != due && seen.error_number != 0)
+    differs("errno is then " + errno_name(seen.error_number));
   return found;
 }
 
@@ -128,6 +155,7 @@ class FunctionCheck {
       for (Conformance& report : reports_) report.uses_errno = true;
     }
     check_calls();
+    if (subject_.has_signals() && !roundings_.empty()) check_flushing_is_kept();
     if (subject_.lanes() > 1) {
       for (Conformance& report : reports_) check_lanes(report);
     } else if (subject_.has_signals() && !roundings_.empty()) {
@@ -149,6 +177,23 @@ class FunctionCheck {
     }
   }
 
+  /// What a lone call for this input and mode starts with, each in turn. Every edge case meets both
+  /// of the library's values of errno. With every flag set, one that errno brings on would not
+  /// show, so a few start with errno alone too.
+  [[nodiscard]] std::vector<Signals> stale_signals(std::size_t input, std::size_t mode) const {
+    const bool is_first = mode == 0;
+    const bool is_last = mode + 1 == roundings_.size();
+    if (!subject_.has_signals() || input >= edge_count_ ||
+        (edge_count_ > most_observed_in_every_mode && !is_first && !is_last))
+      return {};
+    std::vector<Signals> all;
+    if (is_first) all.push_back({FE_ALL_EXCEPT, ERANGE});
+    if (is_last) all.push_back({FE_ALL_EXCEPT, EDOM});
+    if (all.empty()) all.push_back({FE_ALL_EXCEPT, EILSEQ});
+    if (is_first && input % 8 == 0) all.push_back({0, input % 16 == 0 ? ERANGE : EDOM});
+    return all;
+  }
+
   /// The modes of an input share one evaluation, but the examples come from the first mode.
   void check_calls() {
     std::vector<std::vector<std::pair<std::size_t, Departure>>> found(roundings_.size());
@@ -156,11 +201,14 @@ class FunctionCheck {
       for (std::size_t mode = 0; mode < roundings_.size(); ++mode) {
         const Rounding rounding = roundings_[mode];
         std::vector<Departure> all = policy_.departures(inputs_[i], rounding, seen_[mode][i]);
-        if (subject_.has_signals() && i < edge_count_ &&
-            (edge_count_ <= most_observed_in_every_mode || mode == 0 ||
-             mode + 1 == roundings_.size())) {
-          std::ranges::move(side_effects(subject_, inputs_[i], {rounding}),
-                            std::back_inserter(all));
+        for (const Signals stale : stale_signals(i, mode)) {
+          for (Departure& one :
+               side_effects(subject_, inputs_[i], {rounding}, seen_[mode][i], stale)) {
+            const auto is_same = [&](const Departure& other) {
+              return other.rule == one.rule && other.output == one.output;
+            };
+            if (std::ranges::none_of(all, is_same)) all.push_back(std::move(one));
+          }
         }
         for (Departure& departure : all) {
           if (departure.topic != Departure::Topic::open_inexact)
@@ -189,6 +237,20 @@ class FunctionCheck {
     if (input < edge_count_) ++known->edge_count;
     known->cases[inputs_[input]].insert(rounding);
     if (std::ranges::count(known->roundings, rounding) == 0) known->roundings.push_back(rounding);
+  }
+
+  /// The other calls start with flushing off, so they cannot show that a function turns it off.
+  void check_flushing_is_kept() {
+    if (!subject_.supports(Denormals::ftz_daz)) return;
+    const Mode mode{roundings_.front(), Denormals::ftz_daz};
+    const auto seen = observe_each(subject_, std::span(inputs_).first(edge_count_), mode);
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      if ((seen[i].flags & ~seen_.front()[i].flags & Raised::changed_modes) == 0) continue;
+      const std::string change = subject_.observe(inputs_[i], mode).environment_change;
+      record({"environment", true,
+              "under ftz-daz, the call " + (change.empty() ? "changes the modes" : change)},
+             i, 0);
+    }
   }
 
   /// A function of an array may treat one element otherwise than many.

@@ -28,7 +28,7 @@ CpuSubject::States CpuSubject::attempt(const Batch& batch, Mode mode, ControlSta
     throw WorkerFailure("threw an exception");
   }
   add_time_in_calls(std::chrono::steady_clock::now() - start);
-  return {before, control_state()};
+  return {before, state_after_call()};
 }
 
 CpuSubject::States CpuSubject::call_and_observe(const Batch& batch, Mode mode,

@@ -16,6 +16,13 @@ inline constexpr Input no_input{~Encoding{0}, ~Encoding{0}, ~Encoding{0}, ~Encod
 /// Whether a call in this process left another control state, and no column of signals recorded it.
 inline std::atomic<bool> a_call_changed_state = false;
 
+/// A bit that no control register uses. In the state after a call, it says that the call left x87
+/// registers in use, as MMX code does without `emms`. The caller's `long double`s may then be NaNs.
+inline constexpr ControlState x87_left_in_use = ControlState{1} << 62;
+
+/// `control_state`, with that bit if it is due. It frees those registers.
+[[nodiscard]] ControlState state_after_call();
+
 /// Such as "sets denormals to ftz-daz"; empty if the two states are the same.
 [[nodiscard]] std::string describe_change(ControlState before, ControlState after);
 
