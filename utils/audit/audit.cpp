@@ -126,7 +126,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
     }
   };
   unless_it_fails([&] {
-    if (!audit.failure) repeat_worst_cases(trial, audit);
+    if (!audit.failure) repeat_worst_cases(trial, request, audit);
     effect = trial.subject.remark();
   });
   effect = first_of_ranks(effect, workers.ranks);

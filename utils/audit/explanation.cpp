@@ -6,10 +6,25 @@
 #include "fpmath/utils/oracle/functions/opencl_forms.h"
 #include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
+#include "fpmath/utils/subject/array_lengths.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline audit {
+namespace {
+
+/// Inputs that a function of this one is likely to take too, with other results: six bits of the
+/// first argument's fraction vary, from the seventh on if it has twelve.
+std::vector<Input> inputs_near(const Input& input, Type first) {
+  if (first.is_integer()) return {};
+  const int width = layout_of(first.format()).fraction_width();
+  const int shift = std::max(width - 12, 0);
+  std::vector inputs(std::size_t{1} << std::min(width, 6), input);
+  for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i][0] ^= Encoding{i} << shift;
+  return inputs;
+}
+
+}  // namespace
 
 Explanation explain(const Subject& subject, const Input& input, Mode mode) {
   subject.require(mode);
@@ -19,7 +34,9 @@ Explanation explain(const Subject& subject, const Input& input, Mode mode) {
   const Mode effective{mode.rounding, subject.effect_of(mode.denormals)};
   found.verdict = judge->precise_verdict(input, found.observed.result, effective);
   if (subject.lanes() > 1) {
-    for (const Encoding result : subject.lone_results(input, mode)) {
+    const std::vector<Input> others = inputs_near(input, operation.argument_type());
+    for (const Encoding result :
+         results_in_all_places(subject, operation.result_index(), input, others, mode)) {
       const Verdict verdict = judge->precise_verdict(input, result, effective);
       if (!verdict.is_misrounded() ||
           (found.verdict.is_misrounded() && verdict.error <= found.verdict.error))

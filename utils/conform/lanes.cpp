@@ -10,6 +10,7 @@
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/inputs/range.h"
+#include "fpmath/utils/subject/array_lengths.h"
 #include "fpmath/utils/support/random.h"
 
 namespace fpmath::inline conform {
@@ -108,6 +109,19 @@ class LaneCheck {
     }
   }
 
+  /// That takes hundreds of calls, so only one input gets them. A wrong element could be a zero or
+  /// a NaN, so it is one with another result.
+  void in_long_arrays() {
+    const int output = operation_.result_index();
+    std::size_t i = 0;
+    while (i + 1 < inputs_.size() &&
+           (operation_.result_type().class_of(alone_.result(output, i * lanes_)) &
+            nonzero_finite) == 0)
+      ++i;
+    for (const Encoding result : results_in_all_places(subject_, output, inputs_[i], inputs_, {}))
+      compare(i, result, [] { return "in some array of up to 98,303 inputs"; });
+  }
+
  private:
   static std::vector<Input> repeated(std::span<const Input> inputs, std::size_t times) {
     std::vector<Input> all;
@@ -117,8 +131,12 @@ class LaneCheck {
 
   template <std::invocable Place>
   void compare(std::size_t input, const Columns& results, std::size_t at, const Place& place) {
+    compare(input, results.result(operation_.result_index(), at), place);
+  }
+
+  template <std::invocable Place>
+  void compare(std::size_t input, Encoding result, const Place& place) {
     const Encoding expected = alone_.result(operation_.result_index(), input * lanes_);
-    const Encoding result = results.result(operation_.result_index(), at);
     if (result == expected) return;
     const auto is_nan = [&](Encoding x) {
       return (operation_.result_type().class_of(x) & nans) != 0;
@@ -166,6 +184,7 @@ std::optional<LaneDependence> find_lane_dependence(const Subject& subject, int o
     for (std::size_t turn = 0; turn < neighbours.size(); ++turn)
       check.beside(neighbours[turn], turn);
   }
+  LaneCheck(subject, operation, std::span(inputs).last(64), found).in_long_arrays();
   return found;
 }
 

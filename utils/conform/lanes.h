@@ -24,7 +24,8 @@ struct LaneDependence {
 
 /// Whether a vector function's result in one lane depends on the lane or on the other lanes, for
 /// seeded inputs beside zeros, subnormals, large numbers, infinities and NaNs; and for the edge
-/// cases, whether it depends on the place in an array that ends with part of a vector.
+/// cases, whether it depends on the place in an array that ends with part of a vector. One
+/// input is tried in arrays of many lengths too.
 [[nodiscard]] std::optional<LaneDependence> find_lane_dependence(const Subject& subject,
                                                                  int output = 0);
 

@@ -13,6 +13,7 @@ fpmath_add_library(subject
   wording.cpp
   abi/array_call.cpp
   abi/calling.cpp
+  abi/fenced_array.cpp
   abi/fitting.cpp
   abi/latency.cpp
   abi/register_call.cpp

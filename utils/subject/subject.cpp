@@ -1,7 +1,5 @@
 #include "fpmath/utils/subject/subject.h"
 
-#include <algorithm>
-
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/timing.h"
 
@@ -9,18 +7,6 @@ namespace fpmath::inline subject {
 
 Encoding Subject::call_one(const Input& input, Mode mode) const {
   return Subject::observe(input, mode).result;
-}
-
-std::vector<Encoding> Subject::lone_results(const Input& input, Mode mode) const {
-  std::vector results{call_one(input, mode)};
-  if (lanes() == 1) return results;
-  const Columns copies(operation_.signature, std::vector(batch_size(), input));
-  call(copies.batch(), mode);
-  for (std::size_t i = 0; i < copies.batch().count; ++i) {
-    const Encoding result = copies.result(operation_.result_index(), i);
-    if (std::ranges::count(results, result) == 0) results.push_back(result);
-  }
-  return results;
 }
 
 Observation Subject::observe(const Input& input, Mode mode, Signals) const {

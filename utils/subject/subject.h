@@ -155,9 +155,6 @@ class Subject {
       std::span<const Mode> modes) const;
   /// The encoding of the result for one input.
   [[nodiscard]] Encoding call_one(const Input& input, Mode mode) const;
-  /// Each result that the input gives with no other input beside it, that of `call_one` first.
-  /// There are several only if they depend on the lane, or on the place in an array.
-  [[nodiscard]] std::vector<Encoding> lone_results(const Input& input, Mode mode) const;
   /// One call, which starts with exactly the signals `before`. A subject without flags and errno
   /// gives only the results.
   [[nodiscard]] virtual Observation observe(const Input& input, Mode mode,

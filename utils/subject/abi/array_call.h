@@ -20,8 +20,8 @@ inline constexpr std::size_t tail_run = 3;
 /// Cuts a batch into calls of many lengths and alignments, which depend on the batch alone. Its
 /// first inputs go into an aligned array whose length is a multiple of 64, and a batch of 8,192 has
 /// every length up to 35 too. A function with strides gets each of those twice: with strides of 1,
-/// and up to 3. Then comes `try_more_lengths`. Throws `SubjectFailure` if a call writes outside its
-/// arrays, or to one that is `const`.
+/// and up to 3. Then comes `try_more_lengths`. Throws `SubjectFailure` if a call reads or writes
+/// outside its arrays, writes to one that is `const`, or uses what an array of results held.
 [[nodiscard]] BatchFunction array_kernel(const Signature& signature, void* entry,
                                          std::vector<ArrayParameter> parameters);
 
