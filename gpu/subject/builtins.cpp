@@ -62,7 +62,10 @@ DeviceType device_type(GpuPlatform platform, Type type) {
     case FormatId::x87:
     case FormatId::binary128:
     case FormatId::e4m3:
-    case FormatId::e5m2: break;
+    case FormatId::e5m2:
+    case FormatId::e4m3fnuz:
+    case FormatId::e5m2fnuz:
+    case FormatId::e2m1: break;
   }
   return {};
 }

@@ -26,7 +26,7 @@ class FPBits {
   static constexpr Bits sign_mask = layout_of(Traits::id).sign_mask();
   static constexpr Bits fraction_mask = (Bits{1} << Traits::fraction_width) - 1;
   static constexpr Bits quiet_mask = Bits{1} << (Traits::fraction_width - 1);
-  /// The magnitude after the largest finite one: infinity, or the NaN of a format without.
+  /// The magnitude after the largest finite one: infinity, or that of a NaN in a format without.
   static constexpr Bits beyond_finite = layout_of(Traits::id).infinity();
 
   constexpr FPBits() = default;
@@ -42,6 +42,10 @@ class FPBits {
   }
   [[nodiscard]] FPMATH_HOST_DEVICE static constexpr FPBits from_magnitude(Word magnitude,
                                                                           bool negative) {
+    if constexpr (!Traits::has_infinity) {
+      constexpr FormatLayout layout = layout_of(Traits::id);
+      return from_bits(static_cast<Word>(layout.with_sign(magnitude, negative)));
+    }
     return from_bits(negative ? magnitude | sign_mask : magnitude);
   }
   [[nodiscard]] FPMATH_HOST_DEVICE static constexpr FPBits zero(bool negative = false) {
@@ -63,10 +67,11 @@ class FPBits {
     return from_magnitude(beyond_finite, negative);
   }
   [[nodiscard]] FPMATH_HOST_DEVICE static constexpr FPBits quiet_nan() {
-    return from_bits(beyond_finite | quiet_mask);
+    if constexpr (Traits::specials == Specials::none) return from_bits(~Word{0});
+    return from_bits(Traits::has_infinity ? beyond_finite | quiet_mask : beyond_finite);
   }
   [[nodiscard]] FPMATH_HOST_DEVICE static constexpr FPBits signaling_nan() {
-    return from_bits(beyond_finite | (quiet_mask >> 1));
+    return Traits::has_infinity ? from_bits(beyond_finite | (quiet_mask >> 1)) : quiet_nan();
   }
 
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr F value() const {
@@ -76,6 +81,10 @@ class FPBits {
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr Bits bits() const { return bits_; }
   /// The encoding without its sign. It grows with the absolute value.
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr Bits magnitude() const {
+    if constexpr (beyond_finite == sign_mask) {
+      constexpr FormatLayout layout = layout_of(Traits::id);
+      return static_cast<Bits>(layout.magnitude(bits_));
+    }
     return bits_ & (sign_mask - 1);
   }
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr int biased_exponent() const {
@@ -104,7 +113,7 @@ class FPBits {
     return Traits::has_infinity ? magnitude() > beyond_finite : !is_finite();
   }
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr bool is_signaling_nan() const {
-    return is_nan() && (bits_ & quiet_mask) == 0;
+    return Traits::has_infinity && is_nan() && (bits_ & quiet_mask) == 0;
   }
 
   /// Whether the two are the same result: all NaNs are equal, and +0 and -0 differ.
@@ -121,7 +130,8 @@ class FPBits {
       return __builtin_bit_cast(double, std::uint64_t{is_negative()} << 63 | narrowed_magnitude());
     } else {
       if (!is_finite()) {
-        const std::uint64_t payload = bits_ & fraction_mask;
+        const std::uint64_t payload =
+            (bits_ & fraction_mask) | (Traits::has_infinity ? 0 : quiet_mask);
         return __builtin_bit_cast(double, (std::uint64_t{is_negative() ? 0xfffU : 0x7ffU} << 52) |
                                               (payload << (52 - Traits::fraction_width)));
       }

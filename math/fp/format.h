@@ -13,11 +13,37 @@ __extension__ using UInt128 = unsigned __int128;
 __extension__ using Int128 = __int128;
 
 /// Names a format at run time.
-enum class FormatId { binary16, bfloat16, binary32, binary64, x87, binary128, e4m3, e5m2 };
+enum class FormatId {
+  binary16,
+  bfloat16,
+  binary32,
+  binary64,
+  x87,
+  binary128,
+  e4m3,
+  e5m2,
+  e4m3fnuz,
+  e5m2fnuz,
+  e2m1,
+};
 
 inline constexpr std::array all_formats{FormatId::binary16, FormatId::bfloat16, FormatId::binary32,
                                         FormatId::binary64, FormatId::x87,      FormatId::binary128,
-                                        FormatId::e4m3,     FormatId::e5m2};
+                                        FormatId::e4m3,     FormatId::e5m2,     FormatId::e4m3fnuz,
+                                        FormatId::e5m2fnuz, FormatId::e2m1};
+
+/// Which encodings of a format are not finite numbers.
+enum class Specials : std::uint8_t {
+  /// The top exponent holds the infinities and the NaNs.
+  ieee,
+  /// The largest magnitude is a NaN, which an overflow gives too.
+  top_nan,
+  /// The one NaN takes the place of -0, and an overflow gives it. The bias is one more than IEEE's.
+  nan_for_minus_zero,
+  /// An overflow gives the largest number. A byte with bits set beyond the format's width is no
+  /// encoding, and so counts as a NaN.
+  none,
+};
 
 /// A binary format. Normal numbers lie in [2^emin, 2^(emax+1)).
 ///
@@ -32,9 +58,9 @@ struct FormatLayout {
   int width;
   int precision;
   bool explicit_bit = false;
-  /// If not, the top exponent holds numbers too, and only the largest magnitude is a NaN.
-  bool has_infinity = true;
+  Specials specials = Specials::ieee;
   /// These follow from the rest.
+  bool has_infinity = true;
   int emin = 0;
   int emax = 0;
 
@@ -44,7 +70,21 @@ struct FormatLayout {
   [[nodiscard]] constexpr UInt128 min_normal() const { return UInt128{1} << fraction_width(); }
   /// The magnitude after the largest finite one.
   [[nodiscard]] constexpr UInt128 infinity() const {
-    return sign_mask() - (has_infinity ? min_normal() : 1);
+    return sign_mask() - (has_infinity ? min_normal() : specials == Specials::top_nan ? 1 : 0);
+  }
+  [[nodiscard]] constexpr bool has_minus_zero() const {
+    return specials != Specials::nan_for_minus_zero;
+  }
+  /// The encoding without its sign. That of a NaN is `infinity()` or more.
+  [[nodiscard]] constexpr UInt128 magnitude(UInt128 encoding) const {
+    const bool is_stray_nan =
+        encoding > last_encoding() || (encoding == sign_mask() && !has_minus_zero());
+    return is_stray_nan ? infinity() : encoding & (sign_mask() - 1);
+  }
+  /// The encoding of a magnitude with a sign, or of what the format has in its place.
+  [[nodiscard]] constexpr UInt128 with_sign(UInt128 magnitude, bool negative) const {
+    if (specials == Specials::none && magnitude == infinity()) --magnitude;
+    return negative && (magnitude != 0 || has_minus_zero()) ? magnitude | sign_mask() : magnitude;
   }
   [[nodiscard]] constexpr UInt128 last_encoding() const { return 2 * sign_mask() - 1; }
   /// The sign and exponent fields of an encoding.
@@ -81,8 +121,13 @@ constexpr FormatLayout table(FormatId id) {
     case FormatId::binary64: return {"binary64", {"f64", "double"}, "", 64, 53};
     case FormatId::x87: return {"x87", {"f80", "extended"}, "l", 80, 64, true};
     case FormatId::binary128: return {"binary128", {"f128", "quad"}, "f128", 128, 113};
-    case FormatId::e4m3: return {"e4m3", {"fp8e4m3"}, "_e4m3", 8, 4, false, false};
+    case FormatId::e4m3: return {"e4m3", {"fp8e4m3"}, "_e4m3", 8, 4, false, Specials::top_nan};
     case FormatId::e5m2: return {"e5m2", {"fp8e5m2"}, "_e5m2", 8, 3};
+    case FormatId::e4m3fnuz:
+      return {"e4m3fnuz", {"fp8e4m3fnuz"}, "_e4m3fnuz", 8, 4, false, Specials::nan_for_minus_zero};
+    case FormatId::e5m2fnuz:
+      return {"e5m2fnuz", {"fp8e5m2fnuz"}, "_e5m2fnuz", 8, 3, false, Specials::nan_for_minus_zero};
+    case FormatId::e2m1: return {"e2m1", {"fp4e2m1", "fp4"}, "_e2m1", 4, 2, false, Specials::none};
   }
   __builtin_unreachable();
 }
@@ -91,8 +136,10 @@ constexpr FormatLayout table(FormatId id) {
 
 [[nodiscard]] constexpr FormatLayout layout_of(FormatId id) {
   FormatLayout layout = format_detail::table(id);
-  layout.emin = 2 - (1 << (layout.encoding_width() - layout.precision - 1));
-  layout.emax = (layout.has_infinity ? 1 : 2) - layout.emin;
+  const int exponents = 1 << (layout.encoding_width() - layout.precision);
+  layout.has_infinity = layout.specials == Specials::ieee;
+  layout.emin = (layout.has_minus_zero() ? 2 : 1) - exponents / 2;
+  layout.emax = layout.emin + exponents - (layout.has_infinity ? 3 : 2);
   return layout;
 }
 
@@ -115,6 +162,15 @@ struct Float8E4M3 {
 struct Float8E5M2 {
   std::uint8_t encoding;
 };
+struct Float8E4M3Fnuz {
+  std::uint8_t encoding;
+};
+struct Float8E5M2Fnuz {
+  std::uint8_t encoding;
+};
+struct Float4E2M1 {
+  std::uint8_t encoding;
+};
 
 /// A layout as constants.
 template <FormatId Id, typename Storage, int Precision = layout_of(Id).precision>
@@ -129,6 +185,7 @@ struct FormatParameters {
   /// The smallest subnormal is 2^min_ulp_exponent.
   static constexpr int min_ulp_exponent = emin - fraction_width;
   static constexpr bool explicit_bit = layout_of(Id).explicit_bit;
+  static constexpr Specials specials = layout_of(Id).specials;
   static constexpr bool has_infinity = layout_of(Id).has_infinity;
 };
 
@@ -150,6 +207,12 @@ template <>
 struct FormatTraits<Float8E4M3> : FormatParameters<FormatId::e4m3, std::uint8_t> {};
 template <>
 struct FormatTraits<Float8E5M2> : FormatParameters<FormatId::e5m2, std::uint8_t> {};
+template <>
+struct FormatTraits<Float8E4M3Fnuz> : FormatParameters<FormatId::e4m3fnuz, std::uint8_t> {};
+template <>
+struct FormatTraits<Float8E5M2Fnuz> : FormatParameters<FormatId::e5m2fnuz, std::uint8_t> {};
+template <>
+struct FormatTraits<Float4E2M1> : FormatParameters<FormatId::e2m1, std::uint8_t> {};
 
 template <typename F>
 concept Format = requires { FormatTraits<F>::precision; };
@@ -166,6 +229,9 @@ constexpr decltype(auto) visit_any_format(FormatId id, Visitor&& visitor) {
     case FormatId::binary128: return visitor(Float128{});
     case FormatId::e4m3: return visitor(Float8E4M3{});
     case FormatId::e5m2: return visitor(Float8E5M2{});
+    case FormatId::e4m3fnuz: return visitor(Float8E4M3Fnuz{});
+    case FormatId::e5m2fnuz: return visitor(Float8E5M2Fnuz{});
+    case FormatId::e2m1: return visitor(Float4E2M1{});
   }
   __builtin_unreachable();
 }

@@ -200,11 +200,12 @@ void check_shape(const AuditContext& context) {
   std::vector<Range> ranges = context.request.ranges;
   if (ranges.empty()) ranges.push_back({"all", {line.all()}});
   if (trial.excluded) ranges = without(ranges, *trial.excluded, line);
+  ranges[0] = without_inner_nan(ranges[0], line);
   const std::optional<Outline> outline = Outline::of(operation);
   if (!outline) return;
   const auto [low, high] = outline->range(operation.argument_type());
-  const Shape bounds{line.encoding(line.round(low, Rounding::down)),
-                     line.encoding(line.round(high, Rounding::up))};
+  const Shape bounds{line.encoding(line.round_end(low, Rounding::down)),
+                     line.encoding(line.round_end(high, Rounding::up))};
 
   const std::vector<Stretch> runs = runs_of(ranges[0], line);
   const bool searched = is_searched(operation, context.request);

@@ -9,8 +9,8 @@ class Magnitude {
  public:
   Magnitude(Type type, Encoding encoding) {
     const FormatLayout layout = layout_of(type.format());
-    steps = encoding & (layout.sign_mask() - 1);
-    negative = encoding != steps;
+    steps = layout.magnitude(encoding);
+    negative = encoding >= layout.sign_mask();
     normal = layout.min_normal();
     largest = layout.infinity() - 1;
     infinite = layout.has_infinity && steps == layout.infinity();

@@ -53,7 +53,7 @@ Weigher::Weigher(const Pair& pair, const WeighingRules& rules)
       mpfr_(judge_for(pair.operation())),
       flag_judge_(pair.compares_flags() ? flag_judge(rules.flags) : nullptr) {
   if (!rules.blocks) return;
-  visit_format_of_width<8, 32>(results_.type().format(), [&]<Format F>(F) {
+  visit_format_of_width<4, 32>(results_.type().format(), [&]<Format F>(F) {
     const auto judge = std::make_shared<ScalarJudge<F>>(pair.operation(), Limit{});
     by_stand_in_ = [judge](const Block& block, const Change& change,
                            Both<Mode> modes) -> std::optional<Verdicts> {

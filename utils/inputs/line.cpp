@@ -21,6 +21,12 @@ Ordinal NumberLine::round(const Real& x, Rounding rounding) const {
   });
 }
 
+Ordinal NumberLine::round_end(const Real& x, Rounding rounding) const {
+  const Ordinal rounded = round(x, rounding);
+  if ((type_.class_of(encoding(rounded)) & nans) == 0) return rounded;
+  return mpfr_signbit(x.get()) != 0 ? finite().first : finite().last;
+}
+
 Ordinal bisect(Stretch stretch, const std::function<bool(Ordinal)>& has_property) {
   while (stretch.width() > 1) {
     const Ordinal middle = stretch.at(stretch.width() / 2);

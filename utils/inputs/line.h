@@ -12,8 +12,8 @@
 
 namespace fpmath::inline inputs {
 
-/// A number's place in increasing order: +0 is 0, -0 is -1. NaNs lie beyond the infinities.
-/// An integer is its own ordinal.
+/// A number's place in increasing order: +0 is 0, -0 is -1. NaNs lie beyond the infinities,
+/// except for one that takes the place of -0. An integer is its own ordinal.
 using Ordinal = Int128;
 
 /// The numbers from `first` to `last`, both included.
@@ -64,6 +64,8 @@ class NumberLine {
   [[nodiscard]] Ordinal round(double x, Rounding rounding = Rounding::nearest) const {
     return round(Real(53, x), rounding);
   }
+  /// `round` for the end of an interval, where an overflow must not give a NaN.
+  [[nodiscard]] Ordinal round_end(const Real& x, Rounding rounding) const;
 
   /// The numbers from -x to x.
   [[nodiscard]] static Stretch around_zero(Encoding magnitude) {

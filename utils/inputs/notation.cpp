@@ -26,7 +26,7 @@ HexWord hex_word(std::string_view text) {
 }
 
 std::size_t encoding_digits(Type type) {
-  return (type.is_integer() ? type.width() : layout_of(type.format()).width) / 4;
+  return std::max((type.is_integer() ? type.width() : layout_of(type.format()).width) / 4, 2);
 }
 
 /// Such as 16777216, or in a narrow format 1e10. It has no leading zero, and nor has its exponent.
@@ -52,6 +52,9 @@ Encoding parse_encoding(std::string_view text, Type type) {
   Encoding bits = 0;
   for (const unsigned char c : digits)
     bits = 16 * bits + (c <= '9' ? c - '0' : std::tolower(c) - 'a' + 10);
+  if (type.width() < 8 && bits >> type.width() != 0)
+    throw Error("'{}' is not an encoding of {}, which has {} bits", text, type.name(),
+                type.width());
   return type.is_integer() ? bits : layout_of(type.format()).from_memory(bits);
 }
 

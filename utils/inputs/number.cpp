@@ -16,6 +16,7 @@ std::optional<Encoding> parse_number(std::string_view text, Type type, Rounding 
   }
   const Encoding sign = word.starts_with('-') ? info.sign_mask() : 0;
   if (word == "snan" || word == "+snan" || word == "-snan") {
+    if (!info.has_infinity) return parse_number(sign != 0 ? "-nan" : "nan", type);
     return sign | info.infinity() | info.min_normal() >> 2;
   }
   std::optional<Real> value = parse_real(word);
@@ -23,7 +24,10 @@ std::optional<Encoding> parse_number(std::string_view text, Type type, Rounding 
     value = parse_real(word.substr(0, word.size() - 1));
   }
   if (!value) return std::nullopt;
-  return sign | line.encoding(line.round(*value, rounding));
+  const Encoding encoding = line.encoding(line.round(*value, rounding));
+  if (mpfr_number_p(*value) != 0) return encoding;
+  if (info.specials == Specials::none) return std::nullopt;
+  return sign | encoding;
 }
 
 }  // namespace fpmath::inline inputs

@@ -71,13 +71,13 @@ Range parse_bounds(Type type, const std::string& text, std::size_t colon) {
                 excerpt(text.substr(colon + 1)), excerpt(text.substr(0, colon)));
   }
   const NumberLine line(type);
-  const Stretch stretch{line.round(low, Rounding::up), line.round(high, Rounding::down)};
+  const Stretch stretch{line.round_end(low, Rounding::up), line.round_end(high, Rounding::down)};
   // An integer's ends may have saturated.
   if (stretch.first > stretch.last || mpfr_less_p(line.exact(stretch.last), low) != 0 ||
       mpfr_greater_p(line.exact(stretch.first), high) != 0) {
     throw Error("the range '{}' is empty: it holds no {} number", excerpt(text), type.name());
   }
-  return {text, {stretch}};
+  return without_inner_nan({text, {stretch}}, line);
 }
 
 Range parse_encoding_bounds(FormatId format, const std::string& text, std::size_t colon) {
@@ -111,6 +111,17 @@ double Range::size() const {
   return count;
 }
 
+Range without_inner_nan(const Range& range, const NumberLine& line) {
+  if (line.info().has_minus_zero()) return range;
+  Range numbers{range.name, {}};
+  for (const Stretch& stretch : range.stretches) {
+    for (const Stretch side : {Stretch{line.all().first, -2}, Stretch{0, line.all().last}}) {
+      if (const auto part = overlap(stretch, side)) numbers.stretches.push_back(*part);
+    }
+  }
+  return numbers;
+}
+
 Stretch domain_of(const Operation& operation, int argument) {
   const auto types = std::span(operation.signature.arguments());
   const std::size_t index = std::ranges::count_if(types.first(argument), &Type::is_integer);
@@ -142,7 +153,8 @@ std::vector<Range> named_ranges(const Operation& operation, int argument) {
   }
   const auto largest_subnormal = static_cast<Ordinal>(line.info().min_normal() - 1);
   const Interval bounds = operation.function->core;
-  const Stretch core{line.round(bounds.low, Rounding::up), line.round(bounds.high, Rounding::down)};
+  const Stretch core{line.round_end(Real(53, bounds.low), Rounding::up),
+                     line.round_end(Real(53, bounds.high), Rounding::down)};
   std::vector<Range> ranges{{"all", {line.all()}},
                             {"subnormal", {{~largest_subnormal, ~1}, {1, largest_subnormal}}},
                             {"core", {core}}};
@@ -151,6 +163,7 @@ std::vector<Range> named_ranges(const Operation& operation, int argument) {
   } else {
     ranges.push_back({"finite", {line.finite()}});
   }
+  for (Range& range : std::span(ranges).subspan(1)) range = without_inner_nan(range, line);
   return ranges;
 }
 

@@ -24,6 +24,9 @@ struct Range {
   [[nodiscard]] double size() const;
 };
 
+/// The range without the NaN that some formats have in place of -0. It may then have no stretch.
+[[nodiscard]] Range without_inner_nan(const Range& range, const NumberLine& line);
+
 /// The values that an argument is tested on: all of its type's, unless the function limits them.
 [[nodiscard]] Stretch domain_of(const Operation& operation, int argument);
 

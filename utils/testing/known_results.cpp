@@ -48,7 +48,7 @@ void KnownResults::follow(mpfr::Operation name, const Operation& operation,
   // Blocks are aligned to their size, so the window lies within this one.
   const std::uint32_t count = std::min<std::uint32_t>(block.count, stand_ins_at_once);
   window.inputs = {input - input % count, count};
-  visit_format_of_width<8, 32>(formats[1], [&]<Format F>(F) { fill<F>(block, rounding, window); });
+  visit_format_of_width<4, 32>(formats[1], [&]<Format F>(F) { fill<F>(block, rounding, window); });
 }
 
 template <Format F>

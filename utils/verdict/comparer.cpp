@@ -151,6 +151,7 @@ class VectorRules {
     huge_ = all(are_pairs ? infinite_error : power_of_two(rules.format.emax + 1));
     twice_margin_ = all(2 * std::max(stand_ins.margin, least_margin));
     any_nan_ = all_if(rules.any_nan);
+    has_one_zero_ = all_if(!rules.format.has_minus_zero());
     is_opencl_ = all_if(limit.metric == Metric::opencl);
     counts_steps_ = all_if(limit.metric == Metric::steps && limit.max_ulp != infinite_error);
     wants_correct_ = all_if(limit.correctly_rounded);
@@ -208,7 +209,8 @@ class VectorRules {
     const Doubles step =
         !are_pairs && rounding_ == Rounding::nearest ? all(0) : step_for(rounding_, rest, value);
     const Doubles steps = hn::MulSub(result, per_ulp, whole);
-    const Mask has_right_sign = same_bits(hn::CopySign(result, value), result);
+    const Mask has_right_sign =
+        hn::Or(same_bits(hn::CopySign(result, value), result), has_one_zero_);
     return {.value = value,
             .result = result,
             .binade = binade,
@@ -281,7 +283,7 @@ class VectorRules {
   std::array<double, 2> overflowed_;
   Doubles epsilon_, least_size_, min_normal_, largest_, huge_, twice_margin_;
   Mask any_nan_, is_opencl_, counts_steps_, wants_correct_, decides_breaches_;
-  Mask leaves_lower_, leaves_misrounded_;
+  Mask leaves_lower_, leaves_misrounded_, has_one_zero_;
 };
 
 template <bool Limited, typename Lane>
@@ -479,12 +481,15 @@ struct NarrowEncoder {
     const std::uint32_t fields =
         std::bit_cast<std::uint32_t>(magnitude + (is_subnormal ? min_normal : 0)) -
         std::bit_cast<std::uint32_t>(min_normal) + (is_subnormal ? 0 : 1U << 23);
-    return fields >> (24 - precision) | std::bit_cast<std::uint32_t>(x) >> 31 << (width - 1);
+    const std::uint32_t sign = std::bit_cast<std::uint32_t>(x) >> 31 << (width - 1);
+    return fields >> (24 - precision) | (sign & (fields != 0 ? ~0U : sign_of_zero));
   }
 
   float min_normal;
   int precision;
   int width;
+  /// All ones if a zero has a sign.
+  std::uint32_t sign_of_zero;
 };
 
 template <typename Lane>
@@ -507,7 +512,7 @@ HWY_INLINE void compare(StandIns<Lane>& stand_ins, const Lane* results, const Co
   if constexpr (!StandIns<Lane>::are_pairs) {
     if (format.width < 32) {
       const NarrowEncoder encoder{static_cast<float>(power_of_two(format.emin)), format.precision,
-                                  format.width};
+                                  format.width, mask_if<std::uint32_t>(format.has_minus_zero())};
       return count_inaccurate(stand_ins, results, faults, encoder, summary);
     }
   }

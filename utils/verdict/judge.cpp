@@ -106,7 +106,9 @@ std::unique_ptr<Judge> judge_for(const Operation& operation, const Limit& limit)
   auto judge = visit_any_format(type.format(), [&]<Format F>(F) -> std::unique_ptr<Judge> {
     return std::make_unique<ScalarJudge<F>>(operation, limit);
   });
-  if (!operation.function->nan_result) return judge;
+  const Specials specials = layout_of(type.format()).specials;
+  const bool has_choice_of_nans = specials == Specials::ieee || specials == Specials::top_nan;
+  if (!operation.function->nan_result || !has_choice_of_nans) return judge;
   return std::make_unique<NanBitsJudge>(operation, limit, std::move(judge));
 }
 

@@ -168,7 +168,8 @@ class ScalarJudge final : public Judge {
       const auto holds_at = [&](const Input& read) {
         return holds(judge.exact(read, rounding), judge.operation_.ruling(read));
       };
-      return any_flushed_input(judge.operation_, input, holds_at, either_sign);
+      return any_flushed_input(judge.operation_, input, holds_at,
+                               either_sign && layout_of(judge.operation_.format).has_minus_zero());
     }
   };
 

@@ -156,7 +156,7 @@ class StandInJudge {
       return results;
     } else {
       static const std::vector<float> values = [] {
-        std::vector<float> each(std::size_t{1} << FormatTraits<F>::width);
+        std::vector<float> each(std::size_t{1} << 8 * sizeof(F));
         for (std::size_t i = 0; i < each.size(); ++i)
           each[i] = static_cast<float>(FPBits<F>::from_bits(i).to_double());
         return each;

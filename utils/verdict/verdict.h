@@ -168,6 +168,10 @@ template <Format F>
                                                                  const Reference<F>& exact,
                                                                  double tolerance, Mode mode,
                                                                  const Limit& limit) {
+  if constexpr (FormatTraits<F>::specials == Specials::none) {
+    // A format without a NaN leaves open what stands for one.
+    if (exact.kind == Reference<F>::Kind::nan) return {};
+  }
   const FPBits<F> correct = correct_result(exact, mode.rounding);
   Verdict verdict;
   if (result.same_result(correct)) {

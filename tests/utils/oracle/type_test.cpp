@@ -22,6 +22,9 @@ TEST(Formats, HaveTheirKnownLimits) {
   EXPECT_EQ(limits(FormatId::binary128), "0x1p-16494 0x1.ffffffffffffffffffffffffffffp+16383");
   EXPECT_EQ(limits(FormatId::e4m3), "0x1p-9 0x1.cp+8");
   EXPECT_EQ(limits(FormatId::e5m2), "0x1p-16 0x1.cp+15");
+  EXPECT_EQ(limits(FormatId::e4m3fnuz), "0x1p-10 0x1.ep+7");
+  EXPECT_EQ(limits(FormatId::e5m2fnuz), "0x1p-17 0x1.cp+15");
+  EXPECT_EQ(limits(FormatId::e2m1), "0x1p-1 0x1.8p+2");
   EXPECT_EQ(parse_number("464", FormatId::e4m3), parse_number("448", FormatId::e4m3));
   EXPECT_EQ(parse_number("465", FormatId::e4m3), 0x7f);
   EXPECT_EQ(parse_number("500", FormatId::e4m3, Rounding::zero), 0x7e);

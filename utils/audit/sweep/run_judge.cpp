@@ -74,7 +74,8 @@ class QuickValues {
     x_.resize(run.count);
     const auto count = static_cast<int>(run.count);
     const double start = argument_.approximate(first_);
-    if (count > 1 && std::isfinite(argument_.approximate(first_ + (count - 1)))) {
+    if (count > 1 && std::isfinite(start) &&
+        std::isfinite(argument_.approximate(first_ + (count - 1)))) {
       const double spacing = argument_.approximate(first_ + 1) - start;
       for (int i = 0; i < count; ++i) x_[i] = start + i * spacing;
     } else {
@@ -271,7 +272,7 @@ std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only) {
     return std::make_unique<ByQuickIntegers>(trial);
   if (mpfr_only || result.is_integer() || result.width() > 64)
     return std::make_unique<ByMpfr>(trial);
-  return visit_format_of_width<8, 64>(
+  return visit_format_of_width<4, 64>(
       result.format(), [&]<Format F>(F) -> std::unique_ptr<RunJudge> {
         if constexpr (FormatTraits<F>::width <= 32) {
           // A smooth function's quick form answers only for 16 bits.

@@ -104,7 +104,8 @@ class HostSweeper final : public Sweeper {
     block_ = table_->find(input);
     const auto [low, high] =
         std::minmax({argument_.approximate(block_->first), argument_.approximate(block_->last())});
-    const bool has_nans = (argument_.class_of(block_->last()) & nans) != 0;
+    const bool has_nans =
+        ((argument_.class_of(block_->first) | argument_.class_of(block_->last())) & nans) != 0;
     limit_ = limit_in(*block_, has_nans ? trial_.limit : trial_.limit.over(low, high));
     judge_.set_limit(limit_);
   }
@@ -337,7 +338,7 @@ std::vector<std::uint32_t> binades_of(FormatId format, std::span<const Piece> pi
 }
 
 std::unique_ptr<Sweeper> host_sweeper(const Trial& trial, const EnclosureTable* table) {
-  return visit_format_of_width<8, 32>(trial.operation().result_type().format(),
+  return visit_format_of_width<4, 32>(trial.operation().result_type().format(),
                                       [&]<Format F>(F) -> std::unique_ptr<Sweeper> {
                                         return std::make_unique<HostSweeper<F>>(trial, table);
                                       });

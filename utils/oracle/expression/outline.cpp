@@ -170,7 +170,7 @@ std::pair<Real, Real> Outline::range(Type argument) const {
   const FormatLayout layout = layout_of(argument.format());
   expressions::Hull hull(expression_->graph(), argument);
   for (const Encoding sign : {Encoding{0}, layout.sign_mask()}) {
-    hull.add(sign, sign);
+    if (sign == 0 || layout.has_minus_zero()) hull.add(sign, sign);
     hull.add(sign + 1, sign + layout.infinity() - 1);
   }
   return std::move(hull).bounds();

@@ -139,8 +139,9 @@ Operation find_operation(std::string_view c_name) {
   if (const std::string_view reason = why_unsupported(c_name); !reason.empty()) {
     throw Error("{} is unsupported: {}", c_name, reason);
   }
-  // No library of C has the 8-bit formats, so they are not among `all_operations()`.
-  for (const FormatId format : {FormatId::e4m3, FormatId::e5m2}) {
+  // No library of C has the formats of up to 8 bits, so `all_operations()` lacks them.
+  for (const FormatId format : all_formats) {
+    if (layout_of(format).width > 8) continue;
     for (const Function& function : all_functions()) {
       const bool has_form = (function.series || function.quick != nullptr) && !function.narrows() &&
                             !function.nan_result && function.result_index == 0;

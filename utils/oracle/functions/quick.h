@@ -41,7 +41,7 @@ double atan2pi(const QuickCall& call);
 
 inline constexpr double nan = __builtin_nan("");
 
-/// The number after `x`, which is no NaN, in the call's format. That has infinities, unlike E4M3.
+/// The number after `x`, which is no NaN, in the call's format. That must have infinities.
 [[nodiscard]] double next_up(double x, const QuickCall& call);
 [[nodiscard]] bool is_payload(const QuickCall& call, bool signaling);
 
@@ -59,7 +59,7 @@ double in_64_bits(const QuickCall& call) {
 
 template <int Direction>
 double neighbour(const QuickCall& call) {
-  if (call.precision == FormatTraits<Float8E4M3>::precision) return no_stand_in;
+  if (call.precision <= FormatTraits<Float8E4M3>::precision) return no_stand_in;
   const double toward = Direction == 0 ? call.y : Direction * __builtin_inf();
   if (std::isunordered(call.x, toward)) return nan;
   if (call.x == toward) return toward;

@@ -36,12 +36,13 @@ int set_if_it_fits(mpfr_ptr y, const Real& whole, long width, bool is_unsigned, 
 
 /// The place of an encoding in IEEE 754's total order.
 Int128 place_of(Type type, Encoding encoding) {
-  const Encoding sign = layout_of(type.format()).sign_mask();
-  return encoding >= sign ? ~static_cast<Int128>(encoding - sign) : static_cast<Int128>(encoding);
+  const FormatLayout layout = layout_of(type.format());
+  const auto magnitude = static_cast<Int128>(layout.magnitude(encoding));
+  return encoding >= layout.sign_mask() ? ~magnitude : magnitude;
 }
 
 Encoding magnitude_of(const Call& x, std::size_t i) {
-  return x.encodings[i] & ~layout_of(x.signature.arguments()[i].format()).sign_mask();
+  return layout_of(x.signature.arguments()[i].format()).magnitude(x.encodings[i]);
 }
 
 }  // namespace
@@ -137,7 +138,7 @@ Evaluator neighbour(int direction) {
     const bool negative = magnitude == 0 ? step < 0 : has_sign(x[0]);
     const Encoding next =
         negative == (step < 0) ? std::min(magnitude + 1, layout.infinity()) : magnitude - 1;
-    return set(y, type.exact(negative ? next | layout.sign_mask() : next), mode);
+    return set(y, type.exact(layout.with_sign(next, negative)), mode);
   };
 }
 
@@ -155,8 +156,8 @@ Evaluator choose(Choice choice) {
 Evaluator total_order(bool by_magnitude) {
   return [=](mpfr_ptr y, const Call& x, mpfr_rnd_t mode) {
     const auto place = [&](std::size_t i) {
-      return place_of(x.signature.arguments()[i],
-                      by_magnitude ? magnitude_of(x, i) : x.encodings[i]);
+      return by_magnitude ? static_cast<Int128>(magnitude_of(x, i))
+                          : place_of(x.signature.arguments()[i], x.encodings[i]);
     };
     return mpfr_set_si(y, place(0) <= place(1) ? 1 : 0, mode);
   };

@@ -46,7 +46,7 @@ class Certifier {
     FPMATH_ASSERT(std::has_single_bit(piece.count) && piece.count <= size &&
                   piece.first % piece.count == 0);
     const std::uint32_t first = piece.first / size * size;
-    if (std::isfinite(value_of(first + size - 1))) {
+    if (std::isfinite(value_of(first)) && std::isfinite(value_of(first + size - 1))) {
       cover(piece.first, piece.count);
     } else if (const auto nans = at_nans(first + 1)) {
       blocks_.push_back({{first, 1}});
@@ -118,7 +118,7 @@ class Certifier {
       // In 8 bits, the errors that a far overflow allows lie on both sides of an edge of the
       // histogram. MPFR tells them apart if the inputs are few.
       const bool for_mpfr =
-          flat->kind == Block::Kind::far_overflow && Traits::width == 8 && argument_.width <= 16;
+          flat->kind == Block::Kind::far_overflow && Traits::width <= 8 && argument_.width <= 16;
       return for_mpfr ? block : *flat;
     }
     const Oscillation& form = operation_.function->oscillation;
@@ -260,7 +260,7 @@ bool can_certify_pieces(const Operation& operation) {
 
 std::vector<Block> certify_piece(const Operation& operation, const Input& first,
                                  std::uint32_t count, std::span<const Mode> modes) {
-  return visit_format_of_width<8, 32>(operation.result_type().format(), [&]<Format F>(F) {
+  return visit_format_of_width<4, 32>(operation.result_type().format(), [&]<Format F>(F) {
     return Certifier<F>(operation, first, modes)
         .cover_piece({static_cast<std::uint32_t>(first[0]), count});
   });

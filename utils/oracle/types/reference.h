@@ -44,8 +44,8 @@ struct Reference {
   /// A whole ULP or more past the largest number, so that it overflows in every rounding mode.
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr bool is_huge() const {
     constexpr int top = Traits::emax - Traits::fraction_width;
-    return exponent > top ||
-           (!Traits::has_infinity && exponent == top && whole_halves() >= 2 * binade_start - 2);
+    return exponent > top || (Traits::specials == Specials::top_nan && exponent == top &&
+                              whole_halves() >= 2 * binade_start - 2);
   }
 };
 
@@ -71,28 +71,35 @@ template <Format F>
   return exact;
 }
 
-/// The exact value rounded once into the format, subnormals included.
+/// The magnitude of the encoding that a finite value rounds to, unless it `is_huge`. It may be the
+/// one after the largest number's.
 template <Format F>
-[[nodiscard]] FPMATH_HOST_DEVICE constexpr FPBits<F> correct_result(const Reference<F>& exact,
-                                                                    Rounding rounding) {
+[[nodiscard]] FPMATH_HOST_DEVICE constexpr typename FPBits<F>::Word rounded_magnitude(
+    const Reference<F>& exact, Rounding rounding) {
   using Traits = FormatTraits<F>;
-  using Kind = typename Reference<F>::Kind;
-  if (exact.kind == Kind::nan) return FPBits<F>::quiet_nan();
-  if (exact.kind == Kind::infinite) return FPBits<F>::inf(exact.negative);
-
   const bool outward = rounding == (exact.negative ? Rounding::down : Rounding::up);
-  if (exact.is_huge()) {
-    return outward || rounding == Rounding::nearest ? FPBits<F>::inf(exact.negative)
-                                                    : FPBits<F>::max_normal(exact.negative);
-  }
   const auto below = exact.whole_halves();
   const bool round_out = rounding == Rounding::nearest
                              ? (below & 1) != 0 && (exact.offset != 0 || (below & 2) != 0)
                              : outward && exact.is_inexact();
   // The significand's leading bit, and a carry out of it, add to the exponent field.
   const typename Reference<F>::Halves binade = exact.exponent - Traits::min_ulp_exponent;
-  return FPBits<F>::from_magnitude(
-      (binade << Traits::fraction_width) + (below >> 1) + (round_out ? 1 : 0), exact.negative);
+  return (binade << Traits::fraction_width) + (below >> 1) + (round_out ? 1 : 0);
+}
+
+/// The exact value rounded once into the format, subnormals included.
+template <Format F>
+[[nodiscard]] FPMATH_HOST_DEVICE constexpr FPBits<F> correct_result(const Reference<F>& exact,
+                                                                    Rounding rounding) {
+  using Kind = typename Reference<F>::Kind;
+  if (exact.kind == Kind::nan) return FPBits<F>::quiet_nan();
+  if (exact.kind == Kind::infinite) return FPBits<F>::inf(exact.negative);
+  if (exact.is_huge()) {
+    const bool outward = rounding == (exact.negative ? Rounding::down : Rounding::up);
+    return outward || rounding == Rounding::nearest ? FPBits<F>::inf(exact.negative)
+                                                    : FPBits<F>::max_normal(exact.negative);
+  }
+  return FPBits<F>::from_magnitude(rounded_magnitude(exact, rounding), exact.negative);
 }
 
 /// Whether rounding the finite value overflows.
@@ -100,7 +107,7 @@ template <Format F>
 [[nodiscard]] FPMATH_HOST_DEVICE constexpr bool overflows(const Reference<F>& exact,
                                                           Rounding rounding) {
   return exact.kind == Reference<F>::Kind::finite &&
-         (exact.is_huge() || !correct_result(exact, rounding).is_finite());
+         (exact.is_huge() || rounded_magnitude(exact, rounding) >= FPBits<F>::beyond_finite);
 }
 
 /// `result` minus `exact` in units in the last place of `exact`. Subnormals share the spacing of

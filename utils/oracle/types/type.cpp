@@ -31,7 +31,10 @@ std::string_view Type::c_name() const {
     case FormatId::x87: return "long double";
     case FormatId::binary128: return "_Float128";
     case FormatId::e4m3:
-    case FormatId::e5m2: break;
+    case FormatId::e5m2:
+    case FormatId::e4m3fnuz:
+    case FormatId::e5m2fnuz:
+    case FormatId::e2m1: break;
   }
   return "unsigned char";
 }
@@ -81,8 +84,8 @@ Classes class_of(double value) {
 
 Encoding Type::flushed(Encoding encoding) const {
   const FormatLayout layout = layout_of(format_);
-  const bool small = !is_integer() && (encoding & ~layout.sign_mask()) < layout.min_normal();
-  return small ? encoding & layout.sign_mask() : encoding;
+  const bool small = !is_integer() && layout.magnitude(encoding) < layout.min_normal();
+  return small ? layout.with_sign(0, encoding >= layout.sign_mask()) : encoding;
 }
 
 std::string Type::text(Encoding encoding) const {

@@ -69,7 +69,9 @@ class Type {
   /// The bits of an encoding.
   [[nodiscard]] constexpr int width() const { return width_; }
   /// The size of an array's element.
-  [[nodiscard]] constexpr std::size_t bytes() const { return width() > 64 ? 16 : width() / 8; }
+  [[nodiscard]] constexpr std::size_t bytes() const {
+    return width() > 64 ? 16 : (width() + 7) / 8;
+  }
 
   /// Such as "binary32" or "int".
   [[nodiscard]] std::string_view name() const;

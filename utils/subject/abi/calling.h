@@ -60,7 +60,7 @@ struct Convention {
   /// Whether a number of this format travels as an integer. The 8-bit formats always do.
   [[nodiscard]] bool passes_encoding(Type type) const {
     if (type == FormatId::binary16) return binary16 == NarrowRegister::integer;
-    return type == FormatId::bfloat16 ? bfloat16 == NarrowRegister::integer : type.width() == 8;
+    return type == FormatId::bfloat16 ? bfloat16 == NarrowRegister::integer : type.width() <= 8;
   }
 };
 

@@ -22,7 +22,7 @@ struct VectorIsa {
   bool (*is_present)();
 
   [[nodiscard]] std::size_t lanes(FormatId format) const {
-    return 8 * bytes / layout_of(format).width;
+    return bytes / ((layout_of(format).width + 7) / 8);
   }
 };
 
