@@ -1,5 +1,6 @@
 // fpmath audit: the ULP audit.
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <memory>
 
 #include "fpmath/tools/commands.h"
@@ -68,6 +69,14 @@ void add_input_options(CLI::App& command, AuditOptions& audit) {
 
 namespace {
 
+/// Lets an amount be written as a power of two, such as 2^-68.5.
+std::string without_power(const std::string& text) {
+  double exponent = 0;
+  const bool is_power =
+      text.starts_with("2^") && CLI::detail::lexical_cast(text.substr(2), exponent);
+  return is_power ? fmt::format("{:a}", std::exp2(exponent)) : text;
+}
+
 void add_judging_options(CLI::App& command, AuditOptions& audit) {
   add_rounding_option(command, audit.roundings);
   add_denormals_option(command, audit.denormals);
@@ -77,8 +86,11 @@ void add_judging_options(CLI::App& command, AuditOptions& audit) {
       ->excludes(profile);
   add_amount(command, "--max-abs", "X", audit.limit.max_abs,
              "A limit on the absolute error; a result passes if it meets any --max option")
+      ->transform(without_power)
       ->excludes(profile);
-  add_amount(command, "--max-rel", "X", audit.limit.max_rel, "A limit on the relative error")
+  add_amount(command, "--max-rel", "X", audit.limit.max_rel,
+             "A limit on the relative error, such as 1e-6 or 2^-68")
+      ->transform(without_power)
       ->excludes(profile);
   command
       .add_flag("--correctly-rounded", audit.limit.correctly_rounded,

@@ -8,6 +8,7 @@
 #include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/report/text/conformance_report.h"
+#include "fpmath/utils/support/error.h"
 
 namespace fpmath {
 namespace {
@@ -23,6 +24,8 @@ struct ConformArguments {
 ExitStatus run(const ConformArguments& options, bool modes_named) {
   const Selection selection = options.subjects.select(options.functions, options.formats);
   for (const auto& subject : selection.subjects) {
+    if (!subject->operation().has_flag_rules())
+      throw Error("C has no rules for {}; audit it instead", subject->operation().name());
     for (const Rounding rounding : options.conform.roundings) {
       if (modes_named) subject->require({rounding});
     }

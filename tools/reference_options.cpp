@@ -29,14 +29,27 @@ std::string c_name_in(const std::string& bare, FormatId format) {
   return operation.name();
 }
 
+/// The name of a function, in its own format, whose result is the pair `result`.
+std::string name_with_pair(const std::string& c_name, Type result) {
+  const Operation operation = find_operation(c_name);
+  if (spells_formula(c_name) || !operation.signature.is_plain())
+    throw Error("to give {} a {} result, write it as --reference", c_name, result.name());
+  constexpr std::array<std::string_view, 3> arguments{"(x)", "(x,y)", "(x,y,z)"};
+  return formula_name(operation.function->name + std::string(arguments.at(operation.arity() - 1)),
+                      operation.type, result);
+}
+
 /// What `find_operation` takes for an expression, or for a lone name that is none.
-std::string name_for(const std::string& text, FormatId format, FormatId result) {
+std::string name_for(const std::string& text, Type format, Type result) {
   try {
     return formula_name(text, format, result);
   } catch (const Error&) {
     const auto is_in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    if (result != format || text.empty() || !std::ranges::all_of(text, is_in_name)) throw;
-    return c_name_in(text, format);
+    if (format != format.format() || (result != format && !result.is_pair()) || text.empty() ||
+        !std::ranges::all_of(text, is_in_name))
+      throw;
+    const std::string c_name = c_name_in(text, format.format());
+    return result.is_pair() ? name_with_pair(c_name, result) : c_name;
   }
 }
 
@@ -48,7 +61,8 @@ void ReferenceOptions::add_to(CLI::App& command) {
       "In place of FUNC: an expression of x, y and z, such as 'x/(1+exp(-x))', or a function's "
       "name without its suffix; needs --format");
   add_value(command, "--result-format", "FORMAT", result_format_,
-            "The format of the expression's result; without --reference, audits a conversion");
+            "The result's format, such as e4m3, int16 or double-double; without --reference or "
+            "FUNC, audits a conversion");
 }
 
 void ReferenceOptions::add_with_format_to(CLI::App& command) {
@@ -68,12 +82,17 @@ std::vector<std::string> ReferenceOptions::functions(
     if (named.empty()) throw Error("FUNC is required, or --reference");
     return named;
   }
+  std::vector<std::string> names;
+  if (!text_ && result_format_ && !named.empty() && find_format(*result_format_).is_pair()) {
+    for (const std::string& one : named)
+      names.push_back(name_with_pair(one, find_format(*result_format_)));
+    return names;
+  }
   const std::string_view option = text_ ? "--reference" : "--result-format";
   if (!named.empty()) throw Error("{} stands in place of '{}'; give one", option, named.front());
   if (formats.empty()) throw Error("{} needs --format, such as --format binary32", option);
-  std::vector<std::string> names;
   for (const std::string& text : formats) {
-    const FormatId format = find_format(text);
+    const Type format = find_format(text);
     names.push_back(name_for(text_.value_or("x"), format,
                              result_format_ ? find_format(*result_format_) : format));
   }

@@ -32,7 +32,7 @@ void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats
     return std::ranges::any_of(selection.subjects, [&](const auto& one) { return fits(*one); });
   };
   for (const LeftOut& one : surveyed.left_out) {
-    const FormatId format = find_operation(one.function).format;
+    const Type format = find_operation(one.function).type;
     const bool is_asked = formats.empty() || std::ranges::count(formats, format, find_format) > 0;
     // Another symbol of the library may stand for the function.
     if (is_asked && !has([&](const Subject& subject) {
@@ -43,9 +43,9 @@ void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats
     }
   }
   for (const std::string& text : formats) {
-    const FormatId format = find_format(text);
-    if (!has([&](const Subject& subject) { return subject.operation().format == format; }))
-      throw nothing_to_judge(fmt::format("no library has a function in {}", name(format)),
+    const Type format = find_format(text);
+    if (!has([&](const Subject& subject) { return subject.operation().type == format; }))
+      throw nothing_to_judge(fmt::format("no library has a function in {}", format.format_name()),
                              selection);
   }
 }
@@ -150,7 +150,7 @@ std::vector<std::string> SubjectOptions::arguments_for(const SubjectInfo& info,
 
 Selection SubjectOptions::select(const std::vector<std::string>& functions,
                                  const std::vector<std::string>& formats) const {
-  for (const std::string& format : formats) require_format(find_format(format));
+  for (const std::string& format : formats) require_format(find_format(format).format());
   Opened opened = open(functions);
   const auto& [specs, libraries, symbols] = opened;
   const std::size_t named = specs.size();

@@ -45,12 +45,14 @@ bool has_device_signature(const Operation& operation) {
     return !parameter.complex && !device_type(GpuPlatform::cuda, parameter.type).name.empty();
   };
   const auto& returned = operation.signature.returned();
-  return (!returned || fits(*returned)) &&
+  // The kernels are written for a T that is a format.
+  return !operation.type.is_integer() && (!returned || fits(*returned)) &&
          std::ranges::all_of(operation.signature.parameters(), fits);
 }
 
 DeviceType device_type(GpuPlatform platform, Type type) {
   if (type.is_integer()) return {type.c_name()};
+  if (type.is_pair()) return {};
   const bool cuda = platform == GpuPlatform::cuda;
   switch (type.format()) {
     case FormatId::binary16:

@@ -45,7 +45,7 @@ class GpuLibrary final : public Library {
   }
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
-    if (device_type(platform_, operation.format).name.empty())
+    if (device_type(platform_, operation.type).name.empty())
       throw Error("{} lacks the {} format of {}", device_.name, name(operation.format),
                   operation.name());
     if (!has_device_signature(operation)) {

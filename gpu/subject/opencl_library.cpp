@@ -172,7 +172,7 @@ class OpenClLibrary final : public Library {
 
   [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
     const OpenClDevice& device = queue_->device();
-    if (arithmetic_of(device, operation.format) == 0)
+    if (!operation.type.is_integer() && arithmetic_of(device, operation.format) == 0)
       throw Error("{} lacks the {} format of {}", device.name, name(operation.format),
                   operation.name());
     if (!has(operation)) throw Error("{} on {} has no {}", spec_, device.name, operation.name());

@@ -24,7 +24,7 @@ TYPES = {
     "e4m3fnuz": ("float8_e4m3fnuz", 1),
     "e5m2fnuz": ("float8_e5m2fnuz", 1),
     "e2m1": ("float4_e2m1fn", 1),
-    **{f"{sign}int{bits}": (f"{sign}int{bits}", bits // 8) for sign in ("", "u") for bits in (32, 64)},
+    **{f"{sign}int{bits}": (f"{sign}int{bits}", bits // 8) for sign in ("", "u") for bits in (8, 16, 32, 64)},
 }
 
 

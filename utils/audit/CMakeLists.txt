@@ -22,6 +22,7 @@ fpmath_add_library(audit
   search/box.cpp
   search/cluster_runner.cpp
   search/cluster.cpp
+  search/distance_runner.cpp
   search/fixed_sample.cpp
   search/hard_rounds.cpp
   search/released_work.cpp

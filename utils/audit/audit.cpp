@@ -26,8 +26,9 @@ namespace {
 /// Whether many results are so far off that they are probably not the function's at all.
 bool looks_like_nonsense(const Operation& operation, const Row& row) {
   const auto& bins = row.tally.histogram;
+  const Type type = operation.has_flag_rules() ? operation.type : operation.result_type();
   return 4 * (bins[edge_count] + bins[edge_count + 1]) > row.tally.inputs() &&
-         row.tally.worst.error > power_of_two(layout_of(operation.format).precision - 2);
+         row.tally.worst.error > power_of_two(type.precision() - 2);
 }
 
 /// The one with the lowest input among those of all ranks.

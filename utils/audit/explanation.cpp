@@ -67,7 +67,7 @@ Explanation explain(const Subject& subject, const Input& input, Mode mode) {
         {"opencl", false,
          "C allows this result, but OpenCL wants " + operation.result_text(wanted)});
   }
-  if (mode.denormals != Denormals::ieee) return found;
+  if (mode.denormals != Denormals::ieee || !operation.has_flag_rules()) return found;
   try {
     std::ranges::copy_if(
         Policy(operation, subject.lanes() > 1).departures(input, mode.rounding, found.observed),

@@ -23,7 +23,7 @@ std::vector<Range> ranges_for(const Operation& operation, std::vector<std::strin
   if (texts.size() == 1 && operation.arity() > 1) {
     texts.resize(operation.arity(), std::string(texts[0]));
     for (std::size_t k = 0; k < texts.size(); ++k) {
-      if (operation.argument_type(k).is_integer()) texts[k] = "all";
+      if (operation.argument_type(k).is_integer() && !operation.type.is_integer()) texts[k] = "all";
     }
   }
   if (!texts.empty() && std::ssize(texts) != operation.arity()) {
@@ -45,6 +45,17 @@ Limit profile_limit(const Profile& profile, const std::string& title, const Oper
   if (const std::optional<Limit> limit = profile.limit(operation, ranges)) return *limit;
   throw Error("the profile {0} has no line for {1}{2}; the line '{1} none' would set no limit",
               title, operation.name(), profile.limit(operation) ? " in this range" : "");
+}
+
+/// Throws `Error` if the limit speaks of what the operation's results do not have.
+void require_fitting_limit(const Operation& operation, const Limit& limit) {
+  const bool is_pair = operation.result_type().is_pair();
+  if (is_pair && limit.correctly_rounded) {
+    throw Error("a {} result is not rounded; give it --max-rel or --max-abs",
+                operation.result_type().name());
+  }
+  if (operation.is_judged_by_distance() && limit.metric != Metric::exact)
+    throw Error("the profile's kind of ULP is not defined for {}", operation.name());
 }
 
 /// Tells of the functions that are swept although the user set the length of a search.
@@ -146,6 +157,7 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
           size_of(request.ranges) > most_to_sweep_anyway)
         request.search.wanted = true;
       if (profile) limit = profile_limit(*profile, options.profile, operation, request.ranges);
+      require_fitting_limit(operation, limit);
       if (options.excluded) excluded.emplace(operation, *options.excluded);
       if (!request.plot.by.empty()) PositionFormula::check(operation, request.plot.by);
       if (request.shape) require_outline(operation);

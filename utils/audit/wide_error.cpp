@@ -23,11 +23,15 @@ bool is_true_number(const Real& x) {
           mpfr_get_exp(x.get()) != mpfr_get_emax());
 }
 
-WideError in_every_measure(const Real& distance, const Real& exact, const FormatLayout& layout,
+WideError in_every_measure(const Real& distance, const Real& exact, Type type,
                            bool has_overflowed) {
+  const FormatLayout layout = layout_of(type.format());
   const mpfr_exp_t binade = binade_at_least(exact, layout.emin);
+  // As `Type::ulp_exponent`, for a binade that may not fit an int.
+  const mpfr_exp_t ulp_exponent =
+      std::max<mpfr_exp_t>(binade + 1 - type.precision(), layout.emin - layout.fraction_width());
   WideError error{distance, distance, distance};
-  mpfr_mul_2si(error.ulps.get(), distance.get(), layout.fraction_width() - binade, MPFR_RNDN);
+  mpfr_mul_2si(error.ulps.get(), distance.get(), -ulp_exponent, MPFR_RNDN);
   Real size(figure_bits);
   mpfr_set_si_2exp(size, 1, layout.emin, MPFR_RNDN);
   if (mpfr_cmpabs(exact, size) > 0) mpfr_abs(size.get(), exact.get(), MPFR_RNDN);
@@ -61,7 +65,9 @@ std::optional<WideError> wide_error(const Operation& operation, const Case& one,
           mpfr_get_exp(exact.get()) - mpfr_get_exp(distance.get()) <= bits - figure_bits) {
         const NumberLine line(type);
         const bool overflows = !line.finite().contains(line.round(exact, rounding));
-        return in_every_measure(distance, exact, layout, is_infinite || overflows);
+        // Where a pair or its value overflows, the error is infinite by definition.
+        if (type.is_pair() && (is_infinite || overflows)) break;
+        return in_every_measure(distance, exact, type, is_infinite || overflows);
       }
     }
   } catch (const Undecidable&) {

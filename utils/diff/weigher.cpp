@@ -82,7 +82,9 @@ Weigher::Weight Weigher::weigh(Change& change, Mode mode, const Both<Batch>& bat
                                std::size_t place, bool in_run) {
   if (rules_.flags.errno_policy == ErrnoPolicy::ignored)
     change.raised[0].error_number = change.raised[1].error_number = 0;
-  const auto is_nan = [&](Encoding x) { return (results_.type().class_of(x) & nans) != 0; };
+  const auto is_nan = [&](Encoding x) {
+    return (pair_.operation().result_type().class_of(x) & nans) != 0;
+  };
   const bool are_nans = is_nan(change.results[0]) && is_nan(change.results[1]);
   const bool results_differ =
       change.results[0] != change.results[1] && !(are_nans && pair_.any_nan);
@@ -118,7 +120,13 @@ Effect Weigher::effect_of_results(Change& change, Mode mode, const Block* block)
   const auto cheap = block != nullptr ? by_stand_in_(*block, change, modes) : std::nullopt;
   const Verdicts verdicts = cheap ? *cheap : by_mpfr(&Judge::verdict);
   change.errors = {verdicts[0].error, verdicts[1].error};
-  const bool rises = results_.ordinal(change.results[1]) > results_.ordinal(change.results[0]);
+  bool rises = results_.ordinal(change.results[1]) > results_.ordinal(change.results[0]);
+  if (const Type type = pair_.operation().result_type(); type.is_pair()) {
+    // A sum of two numbers has no ordinal, and many encodings.
+    const Both<Real> sums{type.exact(change.results[0]), type.exact(change.results[1])};
+    if (mpfr_equal_p(sums[0], sums[1]) != 0) return Effect::even;
+    rises = mpfr_greater_p(sums[1], sums[0]) != 0;
+  }
   if (const auto effect = effect_by(verdicts, rises)) return *effect;
   const auto [before, after] = by_mpfr(&Judge::precise_verdict);
   if (before.error != after.error) return worse_if(after.error > before.error);

@@ -18,6 +18,8 @@ Curve::Curve(const Operation& operation, const Input& fixed)
       fixed_(fixed),
       line_(operation.argument_type()),
       result_(layout_of(operation.result_type().format())) {
+  if (operation.result_type().is_pair())
+    throw Error("a {} result is not rounded, so no input is hard", operation.result_type().name());
   if (!is_smooth(operation)) {
     throw Error("{} is not a smooth function of a real number, so its hard cases cannot be listed",
                 operation.name());
@@ -26,7 +28,7 @@ Curve::Curve(const Operation& operation, const Input& fixed)
 
 bool Curve::is_smooth(const Operation& operation) {
   return operation.function->series && !operation.argument_type().is_integer() &&
-         !operation.result_type().is_integer();
+         !operation.result_type().is_integer() && !operation.result_type().is_pair();
 }
 
 Input Curve::input(Ordinal x) const {

@@ -11,6 +11,7 @@ fpmath_add_library(inputs
   probes.cpp
   range.cpp
   recording.cpp
+  ties.cpp
   traps.cpp
   unknown_form.cpp
   zones.cpp

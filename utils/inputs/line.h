@@ -40,8 +40,11 @@ struct Stretch {
 
 class NumberLine {
  public:
+  /// That of a pair is its format's.
   explicit NumberLine(Type type)
-      : type_(type), info_(layout_of(type.format())), sign_(Encoding{1} << (type.width() - 1)) {}
+      : type_(type.is_pair() ? type.format() : type),
+        info_(layout_of(type.format())),
+        sign_(Encoding{1} << (type_.width() - 1)) {}
 
   [[nodiscard]] Type type() const { return type_; }
   /// Not for an integer type.

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "fpmath/utils/inputs/line.h"
+#include "fpmath/utils/inputs/ties.h"
 #include "fpmath/utils/oracle/functions/function.h"
 
 namespace fpmath::inline inputs {
@@ -56,9 +57,17 @@ std::vector<Ordinal> huge_exponents(const NumberLine& line) {
   return points;
 }
 
+std::vector<Input> sorted_without_repeats(std::vector<Input> inputs) {
+  std::ranges::sort(inputs);
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  return inputs;
+}
+
 }  // namespace
 
 std::vector<Input> traps(const Operation& operation) {
+  if (operation.function->is_conversion || operation.type.is_integer())
+    return sorted_without_repeats(ties_at_every_scale(operation));
   const NumberLine line(operation.argument_type());
   if (line.type().is_integer() || operation.arity() > 2 ||
       operation.function->rules == CRules::complex ||
@@ -94,9 +103,7 @@ std::vector<Input> traps(const Operation& operation) {
       }
     }
   }
-  std::ranges::sort(inputs);
-  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
-  return inputs;
+  return sorted_without_repeats(std::move(inputs));
 }
 
 }  // namespace fpmath::inline inputs

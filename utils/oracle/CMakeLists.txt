@@ -31,6 +31,7 @@ fpmath_add_library(oracle
   proof/certify_oscillator.cpp
   proof/enclose.cpp
   proof/enclosure_table.cpp
+  proof/fine_polynomial.cpp
   proof/local_model.cpp
   proof/taylor_model.cpp
   types/real.cpp

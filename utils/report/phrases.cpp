@@ -26,6 +26,8 @@ std::string largest_text(const Accuracy& row, std::optional<double> error,
                          const std::string& wide) {
   if (!error) return "";
   if (!wide.empty()) return "≥" + wide_text(wide, 3);
+  if (!row.pair_format.empty() && std::isfinite(*error) && *error > 0)
+    return is_complete(row) ? power_text(*error) : "≥" + power_text(*error, Rounding::down);
   return is_complete(row) || std::isinf(*error) ? decimal(Real(53, *error), 3, MPFR_RNDU)
                                                 : "≥" + decimal(Real(53, *error), 3, MPFR_RNDD);
 }

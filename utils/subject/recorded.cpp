@@ -49,6 +49,8 @@ Selection select_recorded(const std::string& path, std::span<const std::string> 
   if (functions.size() != 1 || functions[0] == "all")
     throw Error("--results needs exactly one function");
   const Operation operation = find_operation(functions[0]);
+  if (operation.result_type().is_pair())
+    throw Error("--results cannot read {} results", operation.result_type().name());
   const auto recording =
       std::make_shared<const Recording>(read_recording(path, operation, notation, table));
   const SubjectInfo info{.library = path,

@@ -7,15 +7,14 @@
 
 namespace fpmath::inline subject {
 
-FormatId find_format(const std::string& text) {
+Type find_format(const std::string& text) {
   const std::string wanted = lower_case(text);
   std::vector<std::string> names;
-  for (const FormatId format : all_formats) {
-    const FormatLayout layout = layout_of(format);
-    names.emplace_back(layout.name);
-    if (wanted == layout.name ||
-        (!wanted.empty() && std::ranges::count(layout.aliases, wanted) > 0))
-      return format;
+  for (const Type type : all_types()) {
+    const bool has_aliases = type == type.format() && !wanted.empty();
+    if (wanted == names.emplace_back(type.format_name()) ||
+        (has_aliases && std::ranges::count(layout_of(type.format()).aliases, wanted) > 0))
+      return type;
   }
   throw unknown_name("format", text, names);
 }
@@ -46,15 +45,17 @@ Selection select_subjects(std::span<const std::string> specs,
     const Operation operation = find_operation(function);
     if (std::ranges::count(operations, operation) == 0) operations.push_back(operation);
   }
-  std::vector<FormatId> kept;
-  for (const std::string& text : formats) require_format(kept.emplace_back(find_format(text)));
+  std::vector<Type> kept;
+  for (const std::string& text : formats)
+    require_format(kept.emplace_back(find_format(text)).format());
 
   for (const Operation& operation : operations) {
     for (const Type type : {Type(operation.format), operation.result_type()})
       require_format(type.format());
-    if (!kept.empty() && std::ranges::count(kept, operation.format) == 0) {
+    if (!kept.empty() && std::ranges::count(kept, operation.type) == 0) {
       if (selection.is_all) continue;
-      throw Error("{} is {}, which --format leaves out", operation.name(), name(operation.format));
+      throw Error("{} is {}, which --format leaves out", operation.name(),
+                  operation.type.format_name());
     }
     for (std::size_t i = 0; i < libraries.size(); ++i) {
       const std::unique_ptr<Library>& library = libraries[i];

@@ -28,8 +28,8 @@ struct Selection {
   std::vector<std::string> notes{};
 };
 
-/// By its name or an alias, in any letter case. Throws `Error`.
-[[nodiscard]] FormatId find_format(const std::string& text);
+/// By its `Type::format_name` or an alias, in any letter case. Throws `Error`.
+[[nodiscard]] Type find_format(const std::string& text);
 
 /// Throws `Error`, naming the format, if a machine with this `long double` lacks it.
 void require_format(FormatId format, FormatId long_double = long_double_format);

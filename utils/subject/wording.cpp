@@ -30,6 +30,20 @@ std::string least_ulp_text(double error, int digits) {
   return rounded_ulp_text(error, digits, MPFR_RNDD);
 }
 
+std::string power_text(double figure, Rounding rounding) {
+  Real tenths(64, figure);
+  mpfr_log2(tenths, tenths, mpfr_mode(rounding));
+  mpfr_mul_ui(tenths.get(), tenths.get(), 10, mpfr_mode(rounding));
+  return fmt::format("2^{}", static_cast<double>(mpfr_get_si(tenths, mpfr_mode(rounding))) / 10);
+}
+
+/// A tiny bound that was given as a power of two is shown as one.
+static std::string tolerance_text(double bound) {
+  const bool is_power =
+      bound > 0 && bound < 0x1p-30 && bound == std::exp2(std::round(10 * std::log2(bound)) / 10);
+  return is_power ? power_text(bound, Rounding::nearest) : fmt::format("{}", bound);
+}
+
 std::string mode_text(Mode mode) {
   constexpr std::array<std::string_view, 4> words{"to nearest", "upward", "downward",
                                                   "toward zero"};
@@ -53,8 +67,10 @@ static std::string bounds_text(const Limit& limit, const std::string& per_order 
     bounds.push_back(fmt::format("{}{} {}", limit.max_ulp, per_order,
                                  units[static_cast<std::size_t>(limit.metric)]));
   }
-  if (limit.max_abs != infinite_error) bounds.push_back(fmt::format("{} absolute", limit.max_abs));
-  if (limit.max_rel != infinite_error) bounds.push_back(fmt::format("{} relative", limit.max_rel));
+  if (limit.max_abs != infinite_error)
+    bounds.push_back(fmt::format("{} absolute", tolerance_text(limit.max_abs)));
+  if (limit.max_rel != infinite_error)
+    bounds.push_back(fmt::format("{} relative", tolerance_text(limit.max_rel)));
   if (!bounds.empty()) parts.push_back(fmt::format("{}", fmt::join(bounds, " or ")));
   if (parts.empty() && limit.is_set()) return "OpenCL's edge cases alone";
   return fmt::format("{}", fmt::join(parts, " and "));

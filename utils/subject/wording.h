@@ -16,6 +16,10 @@ namespace fpmath::inline subject {
 /// An error rounded down: all that a search has shown of the largest error.
 [[nodiscard]] std::string least_ulp_text(double error, int digits = 9);
 
+/// A positive, finite figure as a power of two, such as "2^-68.7". The exponent is rounded to a
+/// tenth.
+[[nodiscard]] std::string power_text(double figure, Rounding rounding = Rounding::up);
+
 /// Such as "to nearest" or "downward, ftz".
 [[nodiscard]] std::string mode_text(Mode mode);
 

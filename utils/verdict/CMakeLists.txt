@@ -1,6 +1,8 @@
 fpmath_add_library(verdict
   binary32_comparer.cpp
   comparer.cpp
+  distance_comparer.cpp
+  distance_judge.cpp
   error_sink.cpp
   judge.cpp
   self_check.cpp

@@ -1,5 +1,6 @@
 #include "fpmath/utils/verdict/judge.h"
 
+#include "fpmath/utils/verdict/distance_judge.h"
 #include "fpmath/utils/verdict/integer_match.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
 
@@ -101,6 +102,7 @@ class NanBitsJudge final : public Judge {
 }  // namespace
 
 std::unique_ptr<Judge> judge_for(const Operation& operation, const Limit& limit) {
+  if (operation.is_judged_by_distance()) return distance_judge(operation, limit);
   const Type type = operation.result_type();
   if (type.is_integer()) return std::make_unique<IntegerJudge>(operation, limit);
   auto judge = visit_any_format(type.format(), [&]<Format F>(F) -> std::unique_ptr<Judge> {

@@ -15,7 +15,7 @@ namespace {
 
 /// Whether the result is beside a power of two, a subnormal number, or at the end of the range.
 bool is_at_an_edge(Type type, Encoding result) {
-  if (type.is_integer()) return true;
+  if (type.is_integer() || type.is_pair()) return true;
   const FormatLayout format = layout_of(type.format());
   const Encoding magnitude = result & (format.sign_mask() - 1);
   return magnitude <= format.min_normal() || (magnitude + 3) % format.min_normal() <= 6;
@@ -49,10 +49,12 @@ class EdgySubject {
     const std::uint64_t noise = Random(seed).next();
     const Encoding sign = Encoding{1} << (type.width() - 1);
     const Encoding binade = type.is_integer() ? 8 : layout_of(type.format()).min_normal();
+    // The small steps of a pair are those of its second number.
+    const Encoding step = Encoding{1} << (type.is_pair() ? type.width() / 2 : 0);
     const std::array<Encoding, 12> wrong{
-        correct + 1,      correct - 1,          correct - 5,    correct + 2,
-        correct + binade, correct - 2 * binade, correct ^ sign, correct - (noise >> 57),
-        correct & sign,   sign - binade,        noise >> 8,     correct + (noise >> 50)};
+        correct + step,   correct - step,       correct - 5 * step, correct + 2 * step,
+        correct + binade, correct - 2 * binade, correct ^ sign,     correct - (noise >> 57),
+        correct & sign,   sign - binade,        noise >> 8,         correct + (noise >> 50)};
     const bool is_wild = seed / 32 % 8 == 3;
     if (noise % 2 == 0 || !(is_wild || is_at_an_edge(type, correct))) return correct;
     return wrong.at(noise / 2 % (is_wild ? wrong.size() : 4)) & (2 * sign - 1);
@@ -78,10 +80,10 @@ void PrintTo(const Place& place, std::ostream* out) {  // NOLINT(readability-ide
 
 std::vector<Limit> every_kind_of_limit(const Operation& operation, const Input& centre) {
   const Type result = operation.result_type();
-  const double epsilon =
-      result.is_integer() ? 1 : std::ldexp(1, 1 - layout_of(result.format()).precision);
   const double size =
       std::abs(result.approximate(judge_for(operation)->correct(centre, Rounding::up)));
+  const double epsilon =
+      result.is_integer() ? 1 / std::max(size, 1.0) : std::ldexp(1, 1 - result.precision());
   const double absolute = std::isfinite(size) ? size * epsilon * 1.25 : 1;
   Limit restricted{.max_ulp = 0.75, .restricted = true};
   restricted.pieces[0] = {.max_ulp = 0.75,
@@ -126,6 +128,7 @@ void expect_agreement(const Place& place, const Driver& drive) {
 
   int number = 0;
   for (const Limit& limit : every_kind_of_limit(operation, middle)) {
+    if (operation.is_judged_by_distance() && limit.metric != Metric::exact) continue;
     const Trial trial{subject, modes, limit};
     const std::vector<Tally> plain = drive(trial, ranges, Oracle::mpfr);
     ASSERT_GT(plain.at(0).misrounded(), 0U);
@@ -213,6 +216,35 @@ INSTANTIATE_TEST_SUITE_P(ByLocalModels, Sweeps,
                                          Place{"log", 0.36787944117144233},
                                          Place{"powf", 1.3348399, "2.4:2.4000003"},
                                          Place{"atan2", -1.5e-308, "0.7:0.7000000000000001"}));
+
+INSTANTIATE_TEST_SUITE_P(
+    OfPairs, Sweeps,
+    testing::Values(Place{"binary64->double-double:exp(x)", log_2, nullptr, 1200},
+                    Place{"binary64->double-double:exp(x)", -0x1.8p-80},
+                    Place{"binary64->double-double:exp(x)", -700},
+                    Place{"binary64->double-double:x*y", -1.5, "3:3"},
+                    Place{"binary32->float-float:log(x)", 0.3},
+                    Place{"binary32->float-float:sin(x)", -0x1p-126},
+                    Place{"binary32->float-float:exp(x)", 88.0297, nullptr, 1400}));
+
+INSTANTIATE_TEST_SUITE_P(
+    OfIntegers, Sweeps,
+    testing::Values(Place{"int16:32768*sinpi(x/32768)", -16384},
+                    Place{"int16:x*y/32768", 0, "8192:8193"},
+                    Place{"uint8:x*1.01", 128, nullptr, 510}, Place{"uint32:sqrt(x)*65536", 0x1p31},
+                    Place{"int64:x/3", -0x1p62},
+                    Place{"binary32->int16:saturate(x)", 32767, nullptr, 4000},
+                    Place{"binary32->int32:x", -0x1p22}, Place{"binary32->uint64:trunc(x)", 0x1p64},
+                    Place{"binary32->uint8:x", -0.5}, Place{"int32->binary32:x", -0x1p24},
+                    Place{"uint32->binary64:x", 0x1p31}, Place{"int16->binary32:x/32767", -16384}));
+
+INSTANTIATE_TEST_SUITE_P(
+    OfPairsAndIntegers, Searches,
+    testing::Values(Place{"binary64->double-double:exp(x)", 0.003, nullptr, 1 << 30},
+                    Place{"binary64->double-double:cos(x)", -0x1.8p-60, nullptr, 1 << 30},
+                    Place{"binary64->float-float:log(x)", 3, nullptr, 1 << 30},
+                    Place{"int32:x*y/2147483648", -1e9, "1000000:2000000", 1 << 20},
+                    Place{"uint64:sqrt(x)*4294967296", 1e19, nullptr, 1 << 30}));
 
 INSTANTIATE_TEST_SUITE_P(
     ByClusters, Searches,

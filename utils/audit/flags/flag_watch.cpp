@@ -225,6 +225,8 @@ class FlagWatch::StandIn final : public Subject {
 };
 
 void require_flags(const Trial& trial) {
+  if (!trial.operation().has_flag_rules())
+    throw Error("--flags: there are no rules for the flags of {}", trial.operation().name());
   if (!trial.subject.has_signals()) {
     throw Error("--flags: {} has no flags or errno to read", trial.subject.info().library);
   }

@@ -137,7 +137,7 @@ int add_steps(const expressions::Graph& graph, int place, std::map<int, int>& nu
 }  // namespace
 
 PositionFormula::PositionFormula(const Operation& operation, const std::string& text) {
-  const expressions::Graph graph = expressions::parse(text, operation.format);
+  const expressions::Graph graph = expressions::parse(text, operation.type);
   if (graph.arity > operation.arity())
     throw Error("--plot-by: {} has no argument {}", operation.name(), "xyz"[graph.arity - 1]);
   std::map<int, int> numbers;

@@ -6,6 +6,8 @@
 
 #include "fpmath/utils/audit/list_runner.h"
 #include "fpmath/utils/audit/search/cluster_runner.h"
+#include "fpmath/utils/audit/search/distance_runner.h"
+#include "fpmath/utils/inputs/ties.h"
 #include "fpmath/utils/oracle/proof/local_model.h"
 #include "fpmath/utils/support/random.h"
 
@@ -17,9 +19,11 @@ constexpr std::size_t exact_samples = 32;
 /// One box in so many checks itself, which takes two values of MPFR's.
 constexpr std::uint64_t boxes_for_one_check = 8;
 
-/// F is the format of the results that a `ClusterRunner` takes.
-template <Format F>
+/// `Runner` is a `DistanceRunner`, or a `ClusterRunner` for results in the format F.
+template <Format F, typename Runner = ClusterRunner<F>>
 class BoxSampler {
+  static constexpr bool by_distance = std::is_same_v<Runner, DistanceRunner>;
+
  public:
   BoxSampler(const Trial& trial, const Box& box, const AuditRequest& request)
       : trial_(trial),
@@ -50,6 +54,15 @@ class BoxSampler {
     return input;
   }
 
+  /// A conversion goes wrong near ties, which no random input meets.
+  Input anywhere_or_near_tie() {
+    Input input = anywhere();
+    if (!operation_.function->is_conversion || random_.up_to(3) == 0) return input;
+    const Ordinal near = near_tie(operation_, line_.ordinal(input[0]), random_);
+    if (box_.sides[0].contains(near)) input[0] = line_.encoding(near);
+    return input;
+  }
+
   /// Mostly, a periodic function is sampled near a multiple of π/2, at any scale. The distance is
   /// often next to a power of two, where the reduced argument or the result has its coarsest ULP.
   Input any_centre() {
@@ -68,7 +81,8 @@ class BoxSampler {
   /// Nothing where a special case may excuse a result, or no polynomial fits.
   std::optional<Cluster> cluster_around(const Input& centre) {
     const Ruling ruling = operation_.ruling(centre);
-    if (operation_.format != FormatTraits<F>::id || ruling.any_result || ruling.either_sign)
+    if ((!by_distance && operation_.format != FormatTraits<F>::id) || ruling.any_result ||
+        ruling.either_sign)
       return std::nullopt;
     const Stretch& side = box_.sides[0];
     const auto model = LocalModel::around(operation_, centre, bit_width(side.width()));
@@ -76,8 +90,8 @@ class BoxSampler {
     const Ordinal middle = line_.ordinal(centre[0]);
     const Stretch near{std::max(side.first, middle - model->reach()),
                        std::min(side.last, middle + model->reach())};
-    // The encodings of negative numbers run against their order.
-    const Ordinal first = middle < 0 ? near.last : near.first;
+    // The encodings of negative numbers run against their order, unless they are integers.
+    const Ordinal first = middle < 0 && !line_.type().is_integer() ? near.last : near.first;
     const auto width = static_cast<std::uint64_t>(near.width()) + 1;
     const bool whole = width <= box_.cluster_size;
     const std::uint64_t turn = whole ? ~std::uint64_t{0} / width : random_.next() | 1;
@@ -91,6 +105,7 @@ class BoxSampler {
 
   /// The results of tiny arguments, for one, are all too near a boundary.
   static bool decides_enough(const Cluster& cluster) {
+    if (by_distance) return true;
     const LocalPolynomial& polynomial = cluster.polynomial;
     for (int i = 0; i < 16; ++i) {
       if (!polynomial.decides(polynomial.reference<F>(cluster.sample(i)))) return false;
@@ -120,7 +135,7 @@ class BoxSampler {
       inputs.resize(function.is_exact()                 ? 2 * exact_samples
                     : function.rules == CRules::complex ? exact_samples / 16
                                                         : exact_samples);
-      for (Input& input : inputs) input = anywhere();
+      for (Input& input : inputs) input = anywhere_or_near_tie();
     }
     run_list(trial_, std::move(inputs), *mpfr_, tallies_);
   }
@@ -132,7 +147,7 @@ class BoxSampler {
   NumberLine line_;
   Random random_;
   bool mpfr_only_;
-  ClusterRunner<F> clusters_;
+  Runner clusters_;
   std::unique_ptr<Judge> mpfr_;
   std::vector<Tally> tallies_;
 };
@@ -140,6 +155,8 @@ class BoxSampler {
 }  // namespace
 
 std::vector<Tally> sample_box(const Trial& trial, const Box& box, const AuditRequest& request) {
+  if (trial.operation().is_judged_by_distance())
+    return BoxSampler<double, DistanceRunner>(trial, box, request).run();
   if (trial.operation().format == FormatId::binary32)
     return BoxSampler<float>(trial, box, request).run();
   return BoxSampler<double>(trial, box, request).run();

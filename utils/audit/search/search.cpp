@@ -52,6 +52,18 @@ std::vector<Stretch> divide(const Stretch& whole, std::uint64_t count) {
   return parts;
 }
 
+/// Adds the integers of `stretches` once more, as a part for each sign and number of bits. Equal
+/// parts alone would leave out all small ones.
+void add_every_scale(const std::vector<Stretch>& stretches, std::vector<Stretch>& parts) {
+  for (const Stretch& stretch : stretches) {
+    for (Ordinal low = 1; low < Ordinal{1} << 64; low *= 2) {
+      for (const Stretch& scale : {Stretch{low, 2 * low - 1}, Stretch{-2 * low, -low - 1}}) {
+        if (const auto both = overlap(scale, stretch)) parts.push_back(*both);
+      }
+    }
+  }
+}
+
 bool judges_clusters_on_device(const Subject& subject) {
   return subject.device_auditor() != nullptr && subject.device_auditor()->judges_clusters();
 }
@@ -294,6 +306,10 @@ class Search {
         sides.push_back({std::max(first, stretch.first),
                          std::min(first | ((Ordinal{1} << shift_) - 1), stretch.last)});
       }
+    }
+    if (operation_.type.is_integer()) {
+      add_every_scale(finite_part(0), sides);
+      add_every_scale(finite_part(1), slices);
     }
 
     std::vector<Box> boxes;

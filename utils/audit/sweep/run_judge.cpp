@@ -9,6 +9,7 @@
 #include "fpmath/utils/oracle/proof/block_finder.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/oracle/proof/local_model.h"
+#include "fpmath/utils/verdict/distance_comparer.h"
 #include "fpmath/utils/verdict/integer_match.h"
 #include "fpmath/utils/verdict/stand_in_judge.h"
 
@@ -197,6 +198,9 @@ class ModelSource {
   void fill(const Run&, std::size_t mode, Rounding, StandIns<Lane>& stand_ins) const {
     if (mode == 0 && model_) stand_ins.evaluate(model_->polynomial());
   }
+  void fill(DistanceComparer& comparer) const {
+    if (model_) comparer.evaluate(model_->polynomial());
+  }
 
  private:
   void make_model(const Run& run) {
@@ -259,6 +263,46 @@ class ByStandIns final : public ByMpfr {
   Source source_;
 };
 
+/// For a pair or an integer that stands for a real value, and for an integer's exact conversion.
+class ByDistance final : public ByMpfr {
+ public:
+  explicit ByDistance(const Trial& trial)
+      : ByMpfr(trial),
+        comparer_(operation_, trial.limit),
+        quick_(operation_),
+        models_(operation_) {}
+
+  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    const bool is_exact = has_quick_form(operation_);
+    for (Run rest = run; rest.count > 0;) {
+      const Cover cover = is_exact ? Cover{rest.count, true} : models_.cover(rest);
+      const Run some = take_from(rest, std::min<std::uint32_t>(cover.count, stand_ins_at_once));
+      if (!cover.has_stand_ins) {
+        ByMpfr::add(some, calls, tallies);
+        continue;
+      }
+      comparer_.stand_ins().number_from(static_cast<std::uint64_t>(some.first[0]), some.count);
+      if (is_exact) {
+        quick_.compute(some, 0, Rounding::nearest, comparer_.stand_ins().high.data());
+        comparer_.take_as_exact();
+      } else {
+        models_.fill(comparer_);
+      }
+      const std::size_t offset = some.place * operation_.result_type().bytes();
+      for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
+        comparer_.add(some.first, static_cast<const char*>(calls.results(mode)) + offset,
+                      modes_[mode], tallies[mode], sink_of_job(mode));
+      }
+    }
+    tallies.front().exact_calls += comparer_.take_exact_calls();
+  }
+
+ private:
+  DistanceComparer comparer_;
+  QuickValues quick_;
+  ModelSource models_;
+};
+
 }  // namespace
 
 bool has_quick_form(const Operation& operation) {
@@ -268,6 +312,10 @@ bool has_quick_form(const Operation& operation) {
 std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only) {
   const Operation& operation = trial.operation();
   const Type result = operation.result_type();
+  const bool converts_exactly =
+      operation.type.is_integer() && result == FormatId::binary64 && has_quick_form(operation);
+  if (!mpfr_only && (operation.is_judged_by_distance() || converts_exactly))
+    return std::make_unique<ByDistance>(trial);
   if (!mpfr_only && result.is_integer() && has_quick_form(operation))
     return std::make_unique<ByQuickIntegers>(trial);
   if (mpfr_only || result.is_integer() || result.width() > 64)

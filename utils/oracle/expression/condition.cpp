@@ -11,7 +11,7 @@ namespace fpmath::inline oracle {
 Condition::Condition(const Operation& operation, const std::string& text)
     : text_(text),
       types_(operation.signature.arguments()),
-      expression_(std::make_shared<const Expression>(text, operation.format)) {
+      expression_(std::make_shared<const Expression>(text, operation.type)) {
   std::erase_if(text_, [](unsigned char c) { return std::isspace(c) != 0; });
   if (const int arity = expression_->graph().arity; arity > operation.arity()) {
     throw Error("{} has no argument {}", operation.name(), "xyz"[arity - 1]);

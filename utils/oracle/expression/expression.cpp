@@ -103,7 +103,9 @@ int Expression::round(mpfr_ptr result, const Call& call, mpfr_rnd_t mode) const 
   }
   // Enough to see x^8 beside 1, and a thousand bits of cancellation beyond that.
   const slong most = mpfr_get_prec(result) + 8 * spread + 1024;
-  const FormatLayout format = layout_of(call.signature.results()[0].format());
+  // Beside an integer's unit, what binary32 takes for zero is zero too.
+  const Type type = call.signature.results()[0];
+  const FormatLayout format = layout_of(type.is_integer() ? FormatId::binary32 : type.format());
   const slong negligible = format.emin - format.precision - mpfr_get_prec(result);
   const ZeroSum zero_sum = call.rounding == Rounding::down ? ZeroSum::negative : ZeroSum::positive;
   std::optional<Real> near;

@@ -12,7 +12,7 @@ namespace fpmath::inline oracle {
 class Expression {
  public:
   /// Throws `Error`, which names the column.
-  Expression(std::string_view text, FormatId result) : graph_(expressions::parse(text, result)) {}
+  Expression(std::string_view text, Type result) : graph_(expressions::parse(text, result)) {}
 
   [[nodiscard]] const expressions::Graph& graph() const { return graph_; }
 

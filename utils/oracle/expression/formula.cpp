@@ -6,6 +6,8 @@
 #include <mutex>
 
 #include "fpmath/utils/oracle/expression/expression.h"
+#include "fpmath/utils/oracle/functions/quick.h"
+#include "fpmath/utils/oracle/mpfr/exact_values.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
@@ -23,15 +25,55 @@ const Function* called_plainly(const expressions::Graph& graph) {
   return root.function;
 }
 
-Function function_of(std::string_view text, FormatId format, FormatId result) {
+/// A conversion from or to an integer, if `text` is one. Its value is exact, so it needs no series.
+std::optional<Function> integer_conversion(std::string_view text, Type format, Type result) {
+  if (result.is_pair() || (!format.is_integer() && !result.is_integer())) return std::nullopt;
+  Function function{.name = std::string(text), .is_conversion = true, .rules = CRules::none};
+  const auto is = [&](std::string_view spelling, Evaluator value, Quick form) {
+    if (text != spelling) return false;
+    function.value = std::move(value);
+    if (result.width() <= 64) function.quick = form;
+    return true;
+  };
+  const bool found =
+      is("x", mpfr_set, quick::identity) ||
+      (!format.is_integer() && (is("trunc(x)", exact_values::to_integer(MPFR_RNDZ), quick::trunc) ||
+                                is("floor(x)", exact_values::to_integer(MPFR_RNDD), quick::floor) ||
+                                is("ceil(x)", exact_values::to_integer(MPFR_RNDU), quick::ceil)));
+  return found ? std::optional(function) : std::nullopt;
+}
+
+Function function_of(std::string_view text, Type format, Type result) {
   const auto expression = std::make_shared<const Expression>(text, result);
   const int arity = expression->graph().arity;
+  const Function* const entry = format.is_integer() ? nullptr : called_plainly(expression->graph());
   Function function{.rules = CRules::none};
-  if (const Function* entry = format == result ? called_plainly(expression->graph()) : nullptr) {
+  if (entry != nullptr && format == result) {
     function = *entry;
     function.devices = 0;
     return function;
   }
+  const auto with_types = [&](Function untyped) {
+    constexpr std::array<std::string_view, 6> prototypes{"T(T)", "T(T, T)", "T(T, T, T)",
+                                                         "R(T)", "R(T, T)", "R(T, T, T)"};
+    untyped.prototype = prototypes.at(arity - 1 + (format == result ? 0 : 3));
+    if (result.is_integer()) untyped.match = Match::rounded;
+    return untyped;
+  };
+  if (const auto conversion = integer_conversion(text, format, result))
+    return with_types(*conversion);
+  if (entry != nullptr && entry->series && result.is_pair()) {
+    return with_types({.name = entry->name,
+                       .value = entry->value,
+                       .series = entry->series,
+                       .monotone = entry->monotone,
+                       .oscillation = entry->oscillation,
+                       .core = entry->core,
+                       .rules = CRules::none,
+                       .special_cases = entry->special_cases});
+  }
+  function = with_types(function);
+  function.is_conversion = text == "x";
   function.expression = expression;
   function.reads_rounding = std::ranges::count(expression->graph().nodes, expressions::Op::add,
                                                &expressions::Node::op) > 0;
@@ -41,9 +83,6 @@ Function function_of(std::string_view text, FormatId format, FormatId result) {
   function.series = [expression](const Series& x, std::span<const Ball> others) {
     return expression->series(x, others);
   };
-  constexpr std::array<std::string_view, 6> prototypes{"T(T)", "T(T, T)", "T(T, T, T)",
-                                                       "R(T)", "R(T, T)", "R(T, T, T)"};
-  function.prototype = prototypes.at(arity - 1 + (format == result ? 0 : 3));
   function.name = text;
   if (arity > 1) return function;
 
@@ -55,8 +94,8 @@ Function function_of(std::string_view text, FormatId format, FormatId result) {
   return function;
 }
 
-Operation operation_of(std::string_view name, std::string_view text, FormatId format,
-                       FormatId result, std::string_view entry = {}) {
+Operation operation_of(std::string_view name, std::string_view text, Type format, Type result,
+                       std::string_view entry = {}) {
   static std::mutex mutex;
   static std::map<std::string, Function, std::less<>> functions;
   const std::scoped_lock lock(mutex);
@@ -69,14 +108,15 @@ Operation operation_of(std::string_view name, std::string_view text, FormatId fo
   return {&found->second, format, result, std::string(name)};
 }
 
-std::string formats_text(FormatId format, FormatId result) {
-  return format == result ? fmt::format("{}:", name(format))
-                          : fmt::format("{}->{}:", name(format), name(result));
+std::string formats_text(Type format, Type result) {
+  return format == result ? fmt::format("{}:", format.format_name())
+                          : fmt::format("{}->{}:", format.format_name(), result.format_name());
 }
 
 }  // namespace
 
-std::string formula_name(std::string_view text, FormatId format, FormatId result) {
+std::string formula_name(std::string_view text, Type format, Type result) {
+  if (format.is_pair()) throw Error("only a result can be {}; give --result-format", format.name());
   std::string compact = lower_case(std::string(text));
   std::erase_if(compact, [](unsigned char c) { return std::isspace(c) != 0; });
   if (std::ranges::count(named_formulas(), compact, &NamedFormula::name) > 0) {
@@ -94,7 +134,11 @@ std::optional<Operation> find_formula(std::string_view name) {
       // erfinv's text has a name that is known only within a call.
       return operation_of(name, entry == "erfinv" ? "erfinv(x)" : text, format, format, entry);
     }
-    for (const FormatId result : all_formats) {
+  }
+  if (!spells_formula(name)) return std::nullopt;
+  for (const Type format : all_types()) {
+    if (format.is_pair() || !name.starts_with(format.format_name())) continue;
+    for (const Type result : all_types()) {
       const std::string formats = formats_text(format, result);
       if (name.starts_with(formats))
         return operation_of(name, name.substr(formats.size()), format, result);

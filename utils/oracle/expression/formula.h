@@ -13,7 +13,7 @@ namespace fpmath::inline oracle {
 /// The name by which `find_operation`, reports and checkpoints know an expression, such as
 /// "binary32:1/x" or "binary32->e4m3:x". It does not depend on spaces between tokens, or on letter
 /// case. Throws `Error`, with the column, for a mistake in `text`.
-[[nodiscard]] std::string formula_name(std::string_view text, FormatId format, FormatId result);
+[[nodiscard]] std::string formula_name(std::string_view text, Type format, Type result);
 
 /// The operation with such a name, or a named one. Its function lasts as long as the process.
 [[nodiscard]] std::optional<Operation> find_formula(std::string_view name);

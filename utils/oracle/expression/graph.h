@@ -52,7 +52,7 @@ struct Graph {
 inline constexpr std::size_t max_length = 4096;
 inline constexpr int max_depth = 100;
 
-/// `largest` means the largest number of `result`. Throws `Error`, which names the column.
-[[nodiscard]] Graph parse(std::string_view text, FormatId result);
+/// `largest` and `lowest` mean the ends of `result`. Throws `Error`, which names the column.
+[[nodiscard]] Graph parse(std::string_view text, Type result);
 
 }  // namespace fpmath::inline oracle::expressions

@@ -20,9 +20,17 @@ constexpr slong max_binary_exponent = 17000;
 /// Powers up to this one are products, and so stay exact.
 constexpr int max_product = 64;
 
+/// The largest finite value of a type, or the lowest. Those of a pair are its format's.
+Real end_of(Type type, bool lowest) {
+  if (type.is_integer())
+    return type.exact(static_cast<Encoding>(lowest ? -type.least() : type.greatest()));
+  const FormatLayout layout = layout_of(type.format());
+  return Type(type.format()).exact((layout.infinity() - 1) | (lowest ? layout.sign_mask() : 0));
+}
+
 class GraphBuilder {
  public:
-  explicit GraphBuilder(FormatId format) : result(format) {}
+  explicit GraphBuilder(Type format) : result(format) {}
 
   int add(const Node& node) {
     const auto [entry, is_new] = places_.try_emplace(node, std::ssize(graph.nodes));
@@ -61,7 +69,7 @@ class GraphBuilder {
   }
 
   Graph graph;
-  FormatId result;
+  Type result;
 
  private:
   std::map<Node, int> places_;
@@ -261,16 +269,14 @@ class Parser {
     if (name == "pi" && takes(0)) return builder_.add(Op::pi, {});
     if (name == "nan" && takes(0)) return builder_.add(Op::nan, {});
     if (name == "floor" && takes(1)) return builder_.add(Op::floor, operands);
-    if (name == "largest" && takes(0)) {
-      const Real largest = Type(builder_.result).exact(layout_of(builder_.result).infinity() - 1);
-      return builder_.number(RationalPolynomial(Ball(largest)));
-    }
+    if ((name == "largest" || name == "lowest") && takes(0))
+      return builder_.number(RationalPolynomial(Ball(end_of(builder_.result, name == "lowest"))));
     if (name == "pow" && takes(2)) {
       if (const auto count = builder_.small_integer(operands[1]))
         return builder_.product(operands[0], *count);
     }
 
-    std::vector<std::string> known{"pi", "nan", "floor", "largest"};
+    std::vector<std::string> known{"pi", "nan", "floor", "largest", "lowest"};
     for (const Definition& definition : definitions()) {
       if (definition.name == name && takes(definition.arity)) {
         return Parser(builder_, definition.text, operands, in_identity_).whole();
@@ -309,7 +315,7 @@ class Parser {
 
 }  // namespace
 
-Graph parse(std::string_view text, FormatId result) {
+Graph parse(std::string_view text, Type result) {
   if (text.size() > max_length) {
     throw Error("the expression has {} characters; the limit is {}", text.size(), max_length);
   }

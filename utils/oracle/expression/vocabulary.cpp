@@ -45,7 +45,7 @@ constexpr auto definition_table = std::to_array<Definition>({
   {"fmax", 2, "isnan(x) ? y : isnan(y) ? x : max(x,y)"},
   {"fmin", 2, "-fmax(-x,-y)"},
   {"clamp", 3, "min(max(x,y),z)"},
-  {"saturate", 1, "clamp(x,-largest,largest)"},
+  {"saturate", 1, "clamp(x,lowest,largest)"},
   {"fma", 3, "x*y+z"},
   {"ceil", 1, "-floor(-x)"},
   {"trunc", 1, "x<0 ? ceil(x) : floor(x)"},

@@ -83,6 +83,9 @@ enum class Match {
   seven_low_bits,
   /// An infinite or NaN value stands for the ends of the type that C allows `ilogb`.
   exponent,
+  /// The exact value is any real number, and the result is the type's nearest integer in the
+  /// direction of the rounding mode.
+  rounded,
 };
 
 /// What a `Quick` is told: at most two arguments of one format, of at most 32 bits.
@@ -199,6 +202,9 @@ struct Function {
   /// Where the value is a NaN, the encoding that it must have. It is told the first argument, and
   /// all the encodings. Without it, any NaN is right.
   std::function<Encoding(const Call&)> nan_result{};
+  /// Whether it only takes its argument to another type. C leaves an integer result open where the
+  /// rounded value does not fit.
+  bool is_conversion = false;
   /// Whether a signalling NaN must give what a quiet one gives.
   bool ignores_signaling = false;
   /// Whether the exact value depends on the rounding mode, as that of `rint` or `x - x` does.

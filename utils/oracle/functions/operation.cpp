@@ -70,9 +70,10 @@ std::vector<Operation> list_operations() {
 Operation::Operation(const Function* of, FormatId in)
     : Operation(of, in, in, c_name_of(*of, c_type_of(in))) {}
 
-Operation::Operation(const Function* of, FormatId in, FormatId result_format, std::string c_name)
+Operation::Operation(const Function* of, Type in, Type result_format, std::string c_name)
     : function(of),
-      format(in),
+      type(in),
+      format(in.format()),
       signature(of->prototype, in, result_format),
       name_(std::move(c_name)) {}
 
@@ -81,6 +82,10 @@ std::string Operation::label() const {
 }
 
 int Operation::result_index() const { return function->result_index; }
+
+bool Operation::is_judged_by_distance() const {
+  return result_type().is_pair() || function->match == Match::rounded;
+}
 
 std::vector<Operation> Operation::outputs() const {
   std::vector<Operation> all(signature.results().size(), *this);

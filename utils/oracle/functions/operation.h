@@ -17,9 +17,12 @@ class Operation {
   /// `of` outlives this. `in` is the T of its prototype.
   Operation(const Function* of, FormatId in);
   /// `result_format` is the prototype's R.
-  Operation(const Function* of, FormatId in, FormatId result_format, std::string c_name);
+  Operation(const Function* of, Type in, Type result_format, std::string c_name);
 
   const Function* function;
+  /// The T of its prototype, and the `Type::format` of that. Only an expression's may be an
+  /// integer.
+  Type type;
   FormatId format;
   Signature signature;
 
@@ -31,6 +34,13 @@ class Operation {
   [[nodiscard]] Type argument_type(std::size_t i = 0) const { return signature.arguments()[i]; }
   [[nodiscard]] int result_index() const;
   [[nodiscard]] Type result_type() const { return signature.results()[result_index()]; }
+  /// Whether its result is a pair, or an integer that stands for a real value. Such a result is no
+  /// number of a format, and is judged by its distance alone: see verdict/distance_judge.h.
+  [[nodiscard]] bool is_judged_by_distance() const;
+  /// Whether there are rules for its flags and errno.
+  [[nodiscard]] bool has_flag_rules() const {
+    return !type.is_integer() && !is_judged_by_distance();
+  }
   /// This and the operations for the same call's other results, in their order.
   [[nodiscard]] std::vector<Operation> outputs() const;
 

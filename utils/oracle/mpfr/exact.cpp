@@ -42,7 +42,7 @@ bool exceeds_tolerances(const Operation& operation, const Input& input, Encoding
     Real error(2 * precision);
     round_to_odd(error, mpfr_sub(error, given, value, MPFR_RNDZ));
     Real bound(precision + 64);
-    mpfr_set_si_2exp(bound, 1, layout_of(operation.result_type().format()).emin, MPFR_RNDN);
+    mpfr_set_si_2exp(bound, 1, operation.result_type().least_size_exponent(), MPFR_RNDN);
     if (mpfr_cmpabs(value, bound) > 0) mpfr_abs(bound.get(), value.get(), MPFR_RNDN);
     mpfr_mul_d(bound, bound, relative, MPFR_RNDN);
     return std::min(mpfr_cmpabs(error, bound), mpfr_cmpabs(error, Real(53, absolute)));

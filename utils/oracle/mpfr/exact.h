@@ -60,7 +60,8 @@ template <Format F>
                                    double limit, Rounding rounding = Rounding::nearest);
 
 /// Whether the finite `result` is further from the finite exact value than `absolute`, and than
-/// `relative` times that value or the smallest normal number, whichever is larger.
+/// `relative` times that value or the smallest normal number (an integer's is 1), whichever is
+/// larger.
 [[nodiscard]] bool exceeds_tolerances(const Operation& operation, const Input& input,
                                       Encoding result, double absolute, double relative,
                                       Rounding rounding = Rounding::nearest);

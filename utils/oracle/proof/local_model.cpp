@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "fpmath/utils/oracle/functions/function.h"
-#include "fpmath/utils/oracle/proof/taylor_model.h"
+#include "fpmath/utils/oracle/proof/fine_polynomial.h"
 
 namespace fpmath::inline oracle {
 namespace {
@@ -50,40 +50,90 @@ std::optional<std::pair<TaylorModel, int>> fit(const std::function<Series(const 
   return std::nullopt;
 }
 
+/// The function of the first argument, while the others are those of `input`, and finite.
+std::function<Series(const Series&)> series_of(const Operation& operation, const Input& input) {
+  std::vector<Ball> others;
+  for (int i = 1; i < operation.arity(); ++i)
+    others.emplace_back(operation.argument_type(i).exact(input[i]));
+  return [&function = *operation.function, fixed = std::move(others)](const Series& t) {
+    return function.series(t, fixed);
+  };
+}
+
 }  // namespace
+
+bool LocalModel::fit_finely(const Operation& operation, const Input& centre, int spacing) {
+  const Type result = operation.result_type();
+  const Real x = operation.argument_type().exact(centre[0]);
+  const auto series = series_of(operation, centre);
+  // No double holds every integer, so the model is of f(x + t) about 0.
+  const auto moved = [&](const Series& t) { return series(t + t.constant(Ball(x))); };
+  // To tell the binade of cos(x), x^2 must show beside 1.
+  const slong smallness = mpfr_regular_p(x.get()) ? -std::min<slong>(mpfr_get_exp(x.get()), 0) : 0;
+  const slong precision = std::max<slong>(result.precision() + 80, 2 * smallness + 16);
+  // A function that moves as its argument does can be followed no further in a double-double.
+  if (result.precision() > 64) reach_ = std::min(reach_, 23);
+  // As in `fit`, the remainder gains from a fresh start.
+  while (reach_ >= least_reach) {
+    TaylorModel model(moved, 0, std::ldexp(1, spacing + reach_), precision);
+    const int next_start = reach_ - 8;
+    for (; model.remainder().is_finite() && reach_ > next_start && reach_ >= least_reach;
+         --reach_) {
+      if (const auto polynomial = fine_polynomial(model, result)) {
+        polynomial_ = *polynomial;
+        return true;
+      }
+      model.halve();
+    }
+    reach_ = next_start;
+  }
+  return false;
+}
 
 std::optional<LocalModel> LocalModel::around(const Operation& operation, const Input& centre,
                                              int wanted_reach) {
-  const Function& function = *operation.function;
-  const FormatLayout format = layout_of(operation.format);
-  if (!function.series || operation.argument_type() != operation.format ||
-      operation.result_type() != operation.format || format.precision > 53) {
-    return std::nullopt;
+  const Type argument = operation.argument_type();
+  const Type result = operation.result_type();
+  const bool is_fine = operation.is_judged_by_distance();
+  const bool has_types = is_fine                 ? argument.width() <= 64
+                         : argument.is_integer() ? argument.width() <= 32 && result.width() <= 64
+                                                 : argument == result && result.width() <= 64;
+  if (!operation.function->series || argument != operation.type || !has_types) return std::nullopt;
+  for (int i = 0; i < operation.arity(); ++i) {
+    if (!std::isfinite(operation.argument_type(i).approximate(centre[i]))) return std::nullopt;
   }
-  const double x = decode(operation.format, centre[0]);
-  std::vector<Ball> others;
-  for (int i = 1; i < operation.arity(); ++i) {
-    others.emplace_back(operation.argument_type(i).exact(centre[i]));
-  }
-  if (!std::isfinite(x) || !std::ranges::all_of(others, &Ball::is_finite)) return std::nullopt;
-  const auto series = [&](const Series& t) { return function.series(t, others); };
-  const Encoding fraction = centre[0] & (format.min_normal() - 1);
-  const auto room =
-      static_cast<std::uint64_t>(std::min(fraction, format.min_normal() - 1 - fraction));
-  const int spacing = std::max(std::ilogb(x), format.emin) - format.fraction_width();
+  const double x = argument.approximate(centre[0]);
 
   LocalModel local;
-  local.reach_ =
-      std::min({wanted_reach, static_cast<int>(std::bit_width(room)) - 1, format.precision - 5});
-  const auto fitted = fit(series, x, spacing, local.reach_, format);
+  local.reach_ = std::min(wanted_reach, 48);
+  int spacing = 0;
+  if (!argument.is_integer()) {
+    const FormatLayout own = layout_of(operation.format);
+    const Encoding fraction = centre[0] & (own.min_normal() - 1);
+    const auto room =
+        static_cast<std::uint64_t>(std::min(fraction, own.min_normal() - 1 - fraction));
+    spacing = std::max(std::ilogb(x), own.emin) - own.fraction_width();
+    local.reach_ =
+        std::min({wanted_reach, static_cast<int>(std::bit_width(room)) - 1, own.precision - 5});
+  }
+  LocalPolynomial& polynomial = local.polynomial_;
+  const auto place = [&] {
+    polynomial.centre = static_cast<std::uint64_t>(centre[0]);
+    // The encodings of negative numbers run against their order, unless they are integers.
+    polynomial.spacing = std::copysign(power_of_two(-local.reach_), argument.is_integer() ? 1 : x);
+  };
+  if (is_fine) {
+    if (!local.fit_finely(operation, centre, spacing)) return std::nullopt;
+    place();
+    return local;
+  }
+  const auto fitted =
+      fit(series_of(operation, centre), x, spacing, local.reach_, layout_of(result.format()));
   if (!fitted) return std::nullopt;
   const auto& [model, exponent] = *fitted;
 
-  LocalPolynomial& polynomial = local.polynomial_;
+  place();
   polynomial.exponent = exponent;
-  polynomial.centre = static_cast<std::uint64_t>(centre[0]);
-  // The encodings of negative numbers run against their order.
-  polynomial.spacing = std::copysign(power_of_two(-local.reach_), x);
   polynomial.negative = arb_is_negative(model.centre_value().get()) != 0;
   Ball error = times_power_of_two(model.remainder(), -exponent);
   // The sizes of the terms so far, and of those that plain doubles can sum.

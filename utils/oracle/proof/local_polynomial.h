@@ -73,6 +73,8 @@ struct LocalPolynomial {
   /// encoding adds to the position.
   std::uint64_t centre = 0;
   double spacing = 0;
+  /// Only `fine_polynomial` sets this. The value, with its sign, is then `base` plus `at`.
+  double base = 0;
 
   /// Exact, for an encoding within 2^51 of the centre.
   [[nodiscard]] FPMATH_LANE double position(std::uint64_t encoding) const {

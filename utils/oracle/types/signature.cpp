@@ -7,7 +7,7 @@
 namespace fpmath::inline oracle {
 namespace {
 
-Parameter parse_parameter(std::string_view text, FormatId format, FormatId result_format) {
+Parameter parse_parameter(std::string_view text, Type format, Type result_format) {
   const auto take = [&](std::string_view prefix) {
     const bool found = text.starts_with(prefix);
     if (found) text.remove_prefix(prefix.size());
@@ -44,7 +44,7 @@ std::string Parameter::c_name() const {
                      complex ? " _Complex" : "", passing == Passing::value ? "" : "*");
 }
 
-Signature::Signature(std::string_view prototype, FormatId format, FormatId result_format) {
+Signature::Signature(std::string_view prototype, Type format, Type result_format) {
   const auto add = [](std::vector<Type>& types, const Parameter& parameter) {
     types.insert(types.end(), parameter.complex ? 2 : 1, parameter.type);
   };

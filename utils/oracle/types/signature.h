@@ -38,7 +38,7 @@ class Signature {
  public:
   /// `prototype` is such as "T(T, int*)", "void(T, T*, T*)", "int(const T*, const T*)",
   /// "T(complex T)" or "R(T, T)". T is `format`, and R is `result_format`.
-  Signature(std::string_view prototype, FormatId format, FormatId result_format);
+  Signature(std::string_view prototype, Type format, Type result_format);
 
   [[nodiscard]] const std::optional<Parameter>& returned() const { return returned_; }
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }

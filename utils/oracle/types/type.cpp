@@ -12,13 +12,35 @@ double decode(FormatId format, Encoding encoding) {
                           [&]<Format F>(F) { return FPBits<F>::from_bits(encoding).to_double(); });
 }
 
-std::string_view Type::name() const { return is_integer() ? c_name() : fpmath::name(format_); }
+std::string_view Type::name() const { return is_integer() ? c_name() : format_name(); }
+
+std::string_view Type::format_name() const {
+  // In the order of `Integer`.
+  constexpr std::array<std::string_view, 10> integers{
+      "", "int8", "int16", "int32", "int64", "int64", "uint8", "uint16", "uint32", "uint64"};
+  if (is_pair_) return format_ == FormatId::binary32 ? "float-float" : "double-double";
+  return is_integer() ? integers[static_cast<std::size_t>(integer_)] : fpmath::name(format_);
+}
+
+std::vector<Type> all_types() {
+  using enum Integer;
+  std::vector<Type> types(all_formats.begin(), all_formats.end());
+  types.insert(types.end(), {int8, int16, int32, int64, uint8, uint16, uint32, uint64,
+                             Type::pair_of(FormatId::binary32), Type::pair_of(FormatId::binary64)});
+  return types;
+}
 
 std::string_view Type::c_name() const {
+  if (is_pair_)
+    return format_ == FormatId::binary32 ? "struct { float hi, lo; }" : "struct { double hi, lo; }";
   switch (integer_) {
+    case Integer::int8: return "signed char";
+    case Integer::int16: return "short";
     case Integer::int32: return "int";
     case Integer::int64: return "long";
     case Integer::long_long: return "long long";
+    case Integer::uint8: return "unsigned char";
+    case Integer::uint16: return "unsigned short";
     case Integer::uint32: return "unsigned";
     case Integer::uint64: return "unsigned long";
     case Integer::none: break;
@@ -40,6 +62,11 @@ std::string_view Type::c_name() const {
 }
 
 void Type::set_exactly(mpfr_ptr x, Encoding encoding) const {
+  if (is_pair_) {
+    const auto [first, second] = halves(encoding);
+    mpfr_add(x, Type(format_).exact(first), Type(format_).exact(second), MPFR_RNDN);
+    return;
+  }
   if (is_integer()) {
     const Int128 value = integer_value(encoding);
     mpfr_set_uj(x, static_cast<std::uint64_t>(value < 0 ? -value : value), MPFR_RNDN);
@@ -69,6 +96,12 @@ Real Type::exact(Encoding encoding) const {
 }
 
 double Type::approximate(Encoding encoding) const {
+  if (is_pair_) {
+    const Real whole = exact(encoding);
+    Real sum(53);
+    round_to_odd(sum, mpfr_set(sum.get(), whole.get(), MPFR_RNDZ));
+    return mpfr_get_d(sum, MPFR_RNDZ);
+  }
   return is_integer() ? static_cast<double>(integer_value(encoding)) : decode(format_, encoding);
 }
 
@@ -89,6 +122,10 @@ Encoding Type::flushed(Encoding encoding) const {
 }
 
 std::string Type::text(Encoding encoding) const {
+  if (is_pair_) {
+    const auto [first, second] = halves(encoding);
+    return fmt::format("({}, {})", Type(format_).text(first), Type(format_).text(second));
+  }
   if (is_integer()) return fmt::format("{}", integer_value(encoding));
   if (width() <= 64 || (class_of(encoding) & nonzero_finite) == 0) {
     return hex(decode(format_, encoding));
@@ -97,6 +134,10 @@ std::string Type::text(Encoding encoding) const {
 }
 
 std::string Type::bits_text(Encoding encoding) const {
+  if (is_pair_) {
+    const auto [first, second] = halves(encoding);
+    return fmt::format("{} {}", Type(format_).bits_text(first), Type(format_).bits_text(second));
+  }
   if (is_integer()) return fmt::format("0x{:0{}x}", encoding, width() / 4);
   const FormatLayout layout = layout_of(format_);
   return fmt::format("0x{:0{}x}", layout.to_memory(encoding), layout.width / 4);
@@ -104,8 +145,9 @@ std::string Type::bits_text(Encoding encoding) const {
 
 std::string Type::decimal_text(Encoding encoding) const {
   if (is_integer()) return text(encoding);
-  if (width() <= 64) return fmt::format("{:.{}g}", approximate(encoding), width() == 64 ? 17 : 9);
-  return decimal(exact(encoding), 2 + layout_of(format_).precision * 301 / 1000);
+  if (width() <= 64 && !is_pair_)
+    return fmt::format("{:.{}g}", approximate(encoding), width() == 64 ? 17 : 9);
+  return decimal(exact(encoding), 2 + precision() * 301 / 1000);
 }
 
 }  // namespace fpmath::inline oracle

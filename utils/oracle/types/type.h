@@ -1,10 +1,13 @@
 // The type of one argument or one result.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fpmath/math/fp/format.h"
 #include "fpmath/utils/oracle/types/real.h"
@@ -12,6 +15,7 @@
 namespace fpmath::inline oracle {
 
 /// A number's encoding (see `FormatLayout`), or an integer in two's complement of its own width.
+/// That of a pair holds its first number's in the low half, and its second's in the high one.
 using Encoding = UInt128;
 
 /// The format of C's `long double` on this machine.
@@ -24,7 +28,18 @@ inline constexpr FormatId long_double_format =
 /// The number that `encoding` stands for. One that a double cannot hold is rounded to odd.
 [[nodiscard]] double decode(FormatId format, Encoding encoding);
 
-enum class Integer : std::uint8_t { none, int32, int64, long_long, uint32, uint64 };
+enum class Integer : std::uint8_t {
+  none,
+  int8,
+  int16,
+  int32,
+  int64,
+  long_long,
+  uint8,
+  uint16,
+  uint32,
+  uint64
+};
 
 /// The kinds of value that a function's special cases tell apart, as bits of a set.
 enum Classes : std::uint16_t {
@@ -53,18 +68,26 @@ enum Classes : std::uint16_t {
 
 [[nodiscard]] Classes class_of(double value);
 
-/// A format or an integer type.
+/// A format, an integer type, or a *pair*: two numbers of one format that stand for their exact
+/// sum. Only a result can be a pair.
 class Type {
  public:
   constexpr Type(FormatId format = FormatId::binary64)
       : format_(format), width_(layout_of(format).encoding_width()) {}
-  constexpr Type(Integer integer)
-      : integer_(integer),
-        width_(integer == Integer::int32 || integer == Integer::uint32 ? 32 : 64) {}
+  constexpr Type(Integer integer) : integer_(integer), width_(width_of(integer)) {}
+  /// `format` is binary32 or binary64.
+  [[nodiscard]] static constexpr Type pair_of(FormatId format) {
+    Type pair(format);
+    pair.is_pair_ = true;
+    pair.width_ *= 2;
+    return pair;
+  }
 
   [[nodiscard]] constexpr bool is_integer() const { return integer_ != Integer::none; }
-  [[nodiscard]] constexpr bool is_unsigned() const { return integer_ >= Integer::uint32; }
-  /// For an integer type, binary128, which holds all of its values.
+  [[nodiscard]] constexpr bool is_unsigned() const { return integer_ >= Integer::uint8; }
+  [[nodiscard]] constexpr bool is_pair() const { return is_pair_; }
+  /// For an integer type, binary128, which holds all of its values. For a pair, that of its
+  /// numbers.
   [[nodiscard]] constexpr FormatId format() const { return format_; }
   /// The bits of an encoding.
   [[nodiscard]] constexpr int width() const { return width_; }
@@ -73,8 +96,25 @@ class Type {
     return width() > 64 ? 16 : (width() + 7) / 8;
   }
 
+  /// The significant bits. A pair counts as twice its format.
+  [[nodiscard]] constexpr int precision() const {
+    return is_integer() ? width() : layout_of(format_).precision * (is_pair_ ? 2 : 1);
+  }
+  /// The exponent of the ULP of a value in [2^binade, 2^(binade+1)). An integer's ULP is 1.
+  [[nodiscard]] constexpr int ulp_exponent(int binade) const {
+    const FormatLayout layout = layout_of(format_);
+    return is_integer() ? 0
+                        : std::max(binade + 1 - precision(), layout.emin - layout.fraction_width());
+  }
+  /// An error is relative to the exact value, or to 2 to this power if that is larger.
+  [[nodiscard]] constexpr int least_size_exponent() const {
+    return is_integer() ? 0 : layout_of(format_).emin;
+  }
+
   /// Such as "binary32" or "int".
   [[nodiscard]] std::string_view name() const;
+  /// As options, reports and the batch protocol spell it: "binary32", "int32" or "double-double".
+  [[nodiscard]] std::string_view format_name() const;
   /// Such as "float" or "int". The 8-bit formats have none, and give that of their encodings.
   [[nodiscard]] std::string_view c_name() const;
 
@@ -94,9 +134,23 @@ class Type {
     const bool negative = !is_unsigned() && encoding >> (width() - 1) != 0;
     return static_cast<Int128>(encoding) - (negative ? Int128{1} << width() : 0);
   }
+  /// An integer type's least and greatest value.
+  [[nodiscard]] constexpr Int128 least() const { return is_unsigned() ? 0 : ~greatest(); }
+  [[nodiscard]] constexpr Int128 greatest() const {
+    return (Int128{1} << (width() - (is_unsigned() ? 0 : 1))) - 1;
+  }
+  /// The encodings of a pair's two numbers.
+  [[nodiscard]] constexpr std::array<Encoding, 2> halves(Encoding encoding) const {
+    const Encoding second = encoding >> width() / 2;
+    return {encoding - (second << width() / 2), second};
+  }
   /// Sets `x`, which has at least `exact_precision()` bits. A NaN keeps only its sign.
   void set_exactly(mpfr_ptr x, Encoding encoding) const;
-  [[nodiscard]] constexpr int exact_precision() const { return width() > 64 ? 113 : 64; }
+  [[nodiscard]] constexpr int exact_precision() const {
+    // A pair's bits may lie anywhere in its format's range.
+    if (is_pair_) return layout_of(format_).emax - layout_of(format_).emin + precision();
+    return width() > 64 ? 113 : 64;
+  }
   [[nodiscard]] Real exact(Encoding encoding) const;
   /// The value as a double, rounded to odd if it must be.
   [[nodiscard]] double approximate(Encoding encoding) const;
@@ -108,6 +162,7 @@ class Type {
   [[nodiscard]] Encoding flushed(Encoding encoding) const;
 
   /// Text that reads back exactly, but for a NaN's payload: a hex float, or a decimal integer.
+  /// A pair is such as "(0x1p+0, -0x1p-60)".
   [[nodiscard]] std::string text(Encoding encoding) const;
   /// The bits in memory, such as "0x3f800000".
   [[nodiscard]] std::string bits_text(Encoding encoding) const;
@@ -117,6 +172,14 @@ class Type {
   friend constexpr bool operator==(Type, Type) = default;
 
  private:
+  static constexpr std::uint8_t width_of(Integer integer) {
+    using enum Integer;
+    return integer == int8 || integer == uint8     ? 8
+           : integer == int16 || integer == uint16 ? 16
+           : integer == int32 || integer == uint32 ? 32
+                                                   : 64;
+  }
+
   /// Both architectures are little-endian. Constant sizes make plain moves.
   void copy_element(void* to, const void* from) const {
     switch (bytes()) {
@@ -131,6 +194,10 @@ class Type {
   FormatId format_ = FormatId::binary128;
   Integer integer_ = Integer::none;
   std::uint8_t width_;
+  bool is_pair_ = false;
 };
+
+/// One type for each `format_name`.
+[[nodiscard]] std::vector<Type> all_types();
 
 }  // namespace fpmath::inline oracle

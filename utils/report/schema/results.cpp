@@ -11,6 +11,7 @@ void list_fields(Codec& field, Origin& origin) {
   field.required("function", origin.function);
   field.if_set("output", origin.output);
   field.always("format", origin.format);
+  field.if_set("pair_format", origin.pair_format);
   field.required("library", origin.library);
   field.always("version", origin.version);
   field.always("file", origin.file);

@@ -43,6 +43,8 @@ struct Origin {
   /// Which of several results this is, such as "cos" of sincos; empty if there is one.
   std::string output;
   std::string format;
+  /// Set for a result that is a pair, such as "double-double".
+  std::string pair_format;
   std::string library;
   std::string version;
   std::string file;

@@ -23,7 +23,8 @@ Record stored_origin(const Operation& operation, const SubjectInfo& subject) {
   Record record;
   record.function = operation.name();
   record.output = operation.function->output;
-  record.format = name(operation.format);
+  record.format = operation.type.format_name();
+  if (operation.result_type().is_pair()) record.pair_format = operation.result_type().format_name();
   record.library = subject.library;
   record.version = subject.version;
   record.file = subject.file;
@@ -199,6 +200,12 @@ std::vector<std::string> not_checked(const Audit& audit) {
   if (std::ranges::count(audit.rows, "all", &Row::range) == 0) open.emplace_back("other inputs");
   if (!audit.excluded.empty()) open.push_back("inputs where " + audit.excluded);
   if (has_open_results(audit.operation)) open.emplace_back("results that C leaves open");
+  if (const Type type = audit.operation.result_type();
+      audit.operation.function->is_conversion && type.is_integer()) {
+    open.push_back(fmt::format(
+        "NaNs and values that round to outside [{}, {}], where C leaves the result open",
+        type.least(), type.greatest()));
+  }
   if (lacks(all_roundings, &Mode::rounding)) open.emplace_back("other rounding modes");
   if (lacks(all_denormals, &Mode::denormals)) open.emplace_back("other denormal modes");
   if (audit.lanes > 1) open.emplace_back("each input in other lanes");

@@ -200,6 +200,12 @@ std::string audit_verdict(std::span<const Accuracy> rows) {
       text += fmt::format("\n  {}: {}", row->range, assessment.rests_on);
     }
   }
+  for (const WholeRow& whole : wholes) {
+    const Accuracy& row = *whole.row;
+    if (row.pair_format.empty() || !row.max_rel) continue;
+    text += fmt::format("\n  largest error, {}: {} relative, {} absolute", mode_of(row),
+                        relative_text(row), absolute_text(row));
+  }
   if (!worst.fails())
     text += fmt::format("\n  not checked: {}", fmt::join(first.not_checked, "; "));
   return text + '\n';

@@ -41,6 +41,10 @@ std::string error_text(const Explanation& one) {
                                                       : ulp_text(verdict.error),
                   verdict_text(verdict.outcome));
   if (verdict.error == 0) return text;
+  if (one.operation.result_type().is_pair() && !wide && verdict.error != infinite_error) {
+    return text + fmt::format("           {} absolute, {} relative\n",
+                              power_text(verdict.absolute()), power_text(verdict.relative()));
+  }
   return text + fmt::format("           {} absolute, {} relative\n",
                             decimal(wide ? wide->absolute : Real(53, verdict.absolute()), 6),
                             decimal(wide ? wide->relative : Real(53, verdict.relative()), 6));

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "fpmath/utils/report/phrases.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
 
@@ -14,10 +16,14 @@ namespace fpmath::report {
 namespace {
 
 std::string place_text(const Arguments& decimals, const Arguments& exact) {
+  if (decimals == exact) return fmt::format("{}", fmt::join(exact, ", "));
   return fmt::format("{} ({})", fmt::join(decimals, ", "), fmt::join(exact, ", "));
 }
 
-std::string measure_text(double error, const std::string& wide) {
+std::string measure_text(const Accuracy& row, double error, const std::string& wide) {
+  if (!row.pair_format.empty() && wide.empty() && std::isfinite(error) && error > 0)
+    return fmt::format("{} ({:.6g})",
+                       power_text(error, is_complete(row) ? Rounding::up : Rounding::down), error);
   return wide.empty() ? fmt::format("{:.6g}", error) : ">= " + wide_text(wide, 6);
 }
 
@@ -49,9 +55,9 @@ std::string measures_text(const Accuracy& row) {
   text += fmt::format("  worst input: {}\n", place_text(row.worst_input_decimal, row.worst_input));
   if (!row.max_abs || !row.max_rel) return text;
   text += fmt::format("  max absolute error: {} at {}\n  max relative error: {} at {}\n",
-                      measure_text(*row.max_abs, row.wide_max_abs),
+                      measure_text(row, *row.max_abs, row.wide_max_abs),
                       place_text(row.max_abs_input_decimal, row.max_abs_input),
-                      measure_text(*row.max_rel, row.wide_max_rel),
+                      measure_text(row, *row.max_rel, row.wide_max_rel),
                       place_text(row.max_rel_input_decimal, row.max_rel_input));
   const std::uint64_t infinite = row.histogram.back();
   if (!row.mean_ulp || !row.bias_ulp || infinite == row.judged()) return text;

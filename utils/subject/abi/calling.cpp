@@ -45,6 +45,41 @@ BatchFunction scalar_calls(std::size_t arity, void* entry) {
   };
 }
 
+/// A function of one number that returns two of that format in a struct, at full speed.
+template <typename Number>
+BatchFunction struct_calls(void* entry) {
+  struct Halves {
+    Number first;
+    Number second;
+  };
+  return [function = reinterpret_cast<Halves (*)(Number)>(entry)](const Batch& batch) {
+    const auto* x = static_cast<const Number*>(batch.arguments[0]);
+    auto* results = static_cast<Halves*>(batch.results[0]);
+    for (std::size_t i = 0, count = batch.count; i < count; ++i) results[i] = function(x[i]);
+  };
+}
+
+/// Any function that gives a pair of `Number`s. Its two columns are joined a few calls at a time.
+template <typename Number>
+BatchFunction pair_kernel(const Signature& signature, void* entry, const Convention& convention) {
+  const Signature halves = signature_of_halves(signature, convention);
+  const FormatId format = FormatTraits<Number>::id;
+  if (halves == Signature("complex T(T)", format, format) && !convention.by_reference)
+    return struct_calls<Number>(entry);
+  return [signature, kernel = register_kernel(halves, entry, convention)](const Batch& batch) {
+    constexpr std::size_t at_once = 256;
+    std::array<Number, at_once> first;
+    std::array<Number, at_once> second;
+    for (std::size_t done = 0; done < batch.count; done += at_once) {
+      const Batch part = part_of(signature, batch, done, std::min(at_once, batch.count - done));
+      kernel({part.arguments, {first.data(), second.data()}, part.count});
+      auto* const joined = static_cast<Number*>(part.results[0]);
+      for (std::size_t i = 0; i < part.count; ++i)
+        joined[2 * i] = first[i], joined[2 * i + 1] = second[i];
+    }
+  };
+}
+
 /// A struct of this size travels as a vector does that has no register.
 template <std::size_t Bytes>
 struct MemoryVector {
@@ -86,7 +121,21 @@ Signature signature_of_part(const Signature& signature, int result_index) {
   return {signature.results()[result_index].is_integer() ? "int(T)" : "T(T)", format, format};
 }
 
+Signature signature_of_halves(const Signature& signature, const Convention& convention) {
+  // A struct of two floats or two doubles travels as a complex number does.
+  constexpr std::array<std::string_view, 3> in_struct{"complex R(T)", "complex R(T, T)",
+                                                      "complex R(T, T, T)"};
+  return {convention.halves_prototype.empty() ? in_struct.at(signature.arguments().size() - 1)
+                                              : convention.halves_prototype,
+          signature.arguments()[0], signature.results()[0].format()};
+}
+
 BatchFunction kernel_for(const Signature& signature, void* entry, const Convention& convention) {
+  if (const Type result = signature.results()[0]; result.is_pair()) {
+    return (result.format() == FormatId::binary32
+                ? pair_kernel<float>
+                : pair_kernel<double>)(signature, entry, convention);
+  }
   if (convention.vector_bytes != 0) {
     return (signature.is_plain() ? vector_kernel : mixed_vector_kernel)(signature, entry,
                                                                         convention);

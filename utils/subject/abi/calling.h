@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "fpmath/utils/subject/batch.h"
@@ -50,6 +51,9 @@ struct Convention {
   /// If a function of vectors takes a pointer for each lane of a result, the bytes of each vector
   /// of them. With 0, it takes one pointer to an array.
   std::size_t pointer_vector_bytes = 0;
+  /// For a result that is a pair, the prototype that gives its two numbers, each an R: such as
+  /// "void(T, R*, R*)". Without one, they are returned in a struct.
+  std::string halves_prototype{};
 
   [[nodiscard]] Parameter passed(Parameter parameter) const {
     using enum Parameter::Passing;
@@ -60,12 +64,17 @@ struct Convention {
   /// Whether a number of this format travels as an integer. The 8-bit formats always do.
   [[nodiscard]] bool passes_encoding(Type type) const {
     if (type == FormatId::binary16) return binary16 == NarrowRegister::integer;
-    return type == FormatId::bfloat16 ? bfloat16 == NarrowRegister::integer : type.width() <= 8;
+    return type == FormatId::bfloat16 ? bfloat16 == NarrowRegister::integer
+                                      : type.width() <= 8 && !type.is_integer();
   }
 };
 
 /// That of the function that gives one result, where the results are `apart`.
 [[nodiscard]] Signature signature_of_part(const Signature& signature, int result_index);
+
+/// The signature by which a function that gives a pair is called: the two numbers are its results.
+[[nodiscard]] Signature signature_of_halves(const Signature& signature,
+                                            const Convention& convention);
 
 /// A function of vectors has at most three arguments. The lanes past the end of a batch repeat its
 /// last input. The results are not `apart`.

@@ -1,6 +1,7 @@
 #include "fpmath/utils/subject/abi/fitting.h"
 
 #include <algorithm>
+#include <string>
 
 namespace fpmath::inline subject {
 namespace {
@@ -18,7 +19,12 @@ bool holds_encodings(const DeclaredType& declared, Type type) {
 bool holds(const DeclaredType& declared, const Parameter& wanted) {
   const Type type = wanted.type;
   if (declared.complex != wanted.complex) return false;
-  if (type.is_integer()) return declared.is_integer() && declared.bytes == type.bytes();
+  if (type.is_integer()) {
+    // A caller extends a narrow integer by its sign or with zeros, so it must know which.
+    const bool is_unsigned = declared.kind == DeclaredType::Kind::unsigned_integer;
+    return declared.is_integer() && declared.bytes == type.bytes() &&
+           (type.bytes() >= 4 || is_unsigned == type.is_unsigned());
+  }
   return holds_encodings(declared, type) ||
          (declared.kind == DeclaredType::Kind::floating && declared.format == type.format());
 }
@@ -134,9 +140,38 @@ std::optional<Convention> array_convention(const Signature& signature, const Pro
   return convention;
 }
 
+/// A pair's two numbers may be returned, or stored through pointers, in any order.
+std::optional<Convention> pair_convention(const Signature& signature, Prototype prototype) {
+  std::size_t halves = 0;
+  const auto spelled = [&](DeclaredType& type) {
+    if (type.kind == DeclaredType::Kind::nothing && !type.pointer) return std::string("void");
+    if (type.kind == DeclaredType::Kind::pair)
+      type.kind = DeclaredType::Kind::floating, type.complex = true;
+    halves += type.complex ? 2 : 1;
+    return std::string(type.complex ? "complex R" : "R");
+  };
+  const auto is_result = [](const DeclaredType& type) { return type.pointer && !type.constant; };
+  const auto pointers = std::ranges::count_if(prototype.parameters, is_result);
+  if (prototype.parameters.size() != signature.arguments().size() + pointers) return std::nullopt;
+  std::string text = spelled(prototype.returned) + '(';
+  // A lone pointer is to an array of both.
+  const bool is_array = halves == 0 && pointers == 1;
+  for (DeclaredType& type : prototype.parameters) {
+    if (is_result(type) && is_array) type.complex = true;
+    text += (is_result(type) ? spelled(type) + '*' : "T") + ',';
+  }
+  text.back() = ')';
+  if (halves != 2) return std::nullopt;
+  auto convention =
+      direct_convention(signature_of_halves(signature, {.halves_prototype = text}), prototype);
+  if (convention) convention->halves_prototype = text;
+  return convention;
+}
+
 }  // namespace
 
 std::optional<Convention> convention_for(const Signature& signature, const Prototype& prototype) {
+  if (signature.results()[0].is_pair()) return pair_convention(signature, prototype);
   if (auto convention = direct_convention(signature, prototype)) return convention;
   return array_convention(signature, prototype);
 }

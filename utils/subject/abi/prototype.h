@@ -12,7 +12,15 @@ namespace fpmath::inline subject {
 
 /// A parameter's type, or the returned one. A struct with one member stands for that member.
 struct DeclaredType {
-  enum class Kind : std::uint8_t { nothing, floating, signed_integer, unsigned_integer, other };
+  /// A `pair` is a struct of two floats or of two doubles.
+  enum class Kind : std::uint8_t {
+    nothing,
+    floating,
+    signed_integer,
+    unsigned_integer,
+    pair,
+    other
+  };
 
   /// Of one number: the element of a vector, a part of a complex number, or what is pointed to.
   Kind kind = Kind::nothing;

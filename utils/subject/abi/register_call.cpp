@@ -67,6 +67,10 @@ class CallPlan {
         const auto [at, size] = arguments_[k];
         copy(bytes + at, static_cast<const char*>(batch.arguments[k]) + i * size, size);
       }
+      for (const auto& [integer, type] : narrow_signed_) {
+        const Encoding bits = type.load(&frame.integers[integer]);
+        frame.integers[integer] = static_cast<std::uint64_t>(type.integer_value(bits));
+      }
       // A result that is not stored must not look like the one before.
       for (const Place& place : results_) copy(bytes + place.at, "ZZZZZZZZZZZZZZZZ", place.size);
       call_(entry, frame);
@@ -139,6 +143,8 @@ class CallPlan {
       add(parameter.passing == Parameter::Passing::const_pointer ? arguments_ : results_, parameter,
           at, size);
     } else if (is_integer(parameter)) {
+      if (parameter.type.is_integer() && !parameter.type.is_unsigned() && size < 4)
+        narrow_signed_.emplace_back(integers_, parameter.type);
       add(arguments_, parameter, offsetof(Frame, integers) + 8 * integers_++, 0);
     } else if (is_x86 && (parameter.type == FormatId::x87 || (parameter.complex && size == 16))) {
       add(arguments_, parameter, offsetof(Frame, stack) + 16 * take(stack_, parts), 16);
@@ -155,6 +161,8 @@ class CallPlan {
   std::vector<Place> results_;
   /// An integer register, and the place that it points to.
   std::vector<std::pair<std::size_t, std::size_t>> pointers_;
+  /// The integer registers whose arguments the caller must extend by their signs.
+  std::vector<std::pair<std::size_t, Type>> narrow_signed_;
   /// The slots that are taken so far.
   std::size_t floats_ = 0;
   std::size_t integers_ = 0;

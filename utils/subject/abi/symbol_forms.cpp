@@ -172,6 +172,8 @@ std::string frexp_part(std::string symbol, int result_index) {
 }
 
 std::optional<NamedForm> form_of_symbol(const std::string& symbol, const Operation& operation) {
+  // These names tell nothing of pairs or of integers in place of numbers.
+  if (operation.result_type().is_pair() || operation.type.is_integer()) return std::nullopt;
   if (symbol.starts_with("_ZGV")) return abi_form(symbol, operation);
   if (!symbol.starts_with("Sleef_")) return std::nullopt;
   const VectorIsa* isa = sleef_isa(symbol, operation);

@@ -146,6 +146,13 @@ std::vector<DeclaredType> members_of_struct(Dwarf_Die type, int depth) {
     const auto more = parts_of_type(reference_in(member, DW_AT_type), depth + 1);
     parts.insert(parts.end(), more.begin(), more.end());
   }
+  const auto is_half = [&](const DeclaredType& part) {
+    return part.kind == Kind::floating && !part.complex && !part.pointer &&
+           part.vector_bytes == 0 && (part.bytes == 4 || part.bytes == 8) &&
+           2 * part.bytes == size_of_type(type);
+  };
+  if (parts.size() == 2 && std::ranges::all_of(parts, is_half))
+    return {{Kind::pair, parts[0].bytes, parts[0].format}};
   const bool is_span = parts.size() == 2 && parts[0].pointer && !parts[1].pointer &&
                        parts[1].is_integer() && parts[1].vector_bytes == 0;
   // Such a number comes back in memory when it is in a struct.

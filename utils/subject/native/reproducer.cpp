@@ -63,8 +63,9 @@ class CallWriter {
     // Of two results that do not come as C's do, only this one is read.
     const bool whole = convention_.results == Convention::Results::as_declared;
     const Signature signature =
-        whole ? operation_.signature
-              : signature_of_part(operation_.signature, operation_.result_index());
+        operation_.result_type().is_pair() ? signature_of_halves(operation_.signature, convention_)
+        : whole                            ? operation_.signature
+                : signature_of_part(operation_.signature, operation_.result_index());
     const bool returns = signature.returned() && convention_.arrays.empty();
     if (returns) add_results(*signature.returned(), "result");
     if (!whole) results_.emplace_back("result");
@@ -95,6 +96,8 @@ class CallWriter {
     const std::string& result = results_[operation_.result_index()];
     const std::string end = fmt::format(
         ", correct is {}\\n\"", as_bits(type) ? fmt::format("{:#x}", correct) : type.text(correct));
+    if (type.is_pair())
+      return fmt::format("  printf(\"(%a, %a){}, {}, {});\n", end, results_[0], results_[1]);
     if (type == FormatId::binary128) {
       return fmt::format(
           "  int strfromf128(char*, size_t, const char*, _Float128);\n  char text[64];\n"
@@ -116,7 +119,8 @@ class CallWriter {
  private:
   [[nodiscard]] bool is_vector() const { return convention_.vector_bytes != 0; }
   [[nodiscard]] bool as_bits(Type type) const {
-    return convention_.passes_encoding(type) || (type.width() == 16 && !convention_.arrays.empty());
+    return convention_.passes_encoding(type) ||
+           (type.width() == 16 && !type.is_integer() && !convention_.arrays.empty());
   }
 
   [[nodiscard]] std::string literal(Type type, Encoding encoding) const {
@@ -228,7 +232,11 @@ std::string comment_line(std::string text) {
 }
 
 std::string c_literal(Type type, Encoding encoding) {
-  if (type.is_integer()) return type.text(encoding);
+  // A decimal literal from 2^63 on must be unsigned, even after a minus sign.
+  if (type.is_integer()) {
+    const Int128 value = type.integer_value(encoding);
+    return type.text(encoding) + (std::max(value, -value) >> 63 != 0 ? "u" : "");
+  }
   const std::string_view suffix = type.width() < 32 ? "f" : layout_of(type.format()).suffix;
   const Classes kind = type.class_of(encoding);
   if ((kind & (infinities | nans)) == 0) return type.text(encoding) + std::string(suffix);

@@ -27,7 +27,8 @@ constexpr std::size_t lanes_of_arrays = 16;
 /// Whether it leaves open what the function takes, as `void*` does.
 bool is_opaque(const Prototype& prototype) {
   return std::ranges::any_of(prototype.parameters, [](const DeclaredType& type) {
-    return type.kind == DeclaredType::Kind::other || type.kind == DeclaredType::Kind::nothing;
+    using enum DeclaredType::Kind;
+    return type.kind == other || type.kind == pair || type.kind == nothing;
   });
 }
 
@@ -196,7 +197,7 @@ std::unique_ptr<Subject> SymbolLibrary::subject(const Operation& named) const {
       return other.format == operation.format && has(other);
     });
     throw has_format ? Error("{} has no {}", info.library, operation.name())
-                     : Error("{} has no {} functions", info.library, name(operation.format));
+                     : Error("{} has no {} functions", info.library, operation.type.format_name());
   }
   const auto found = std::ranges::find_if(names, find);
   if (found == names.end() || is_versioned(*found) || (otherwise && is_macro(named))) {
@@ -252,8 +253,9 @@ Convention SymbolLibrary::checked_convention(Operation& operation, void* entry,
     return convention;
   };
   const auto refusal = [&](const std::string& source, const Prototype& prototype) {
-    return Error("{} is {}, but {} is {}, or the same on vectors or arrays", source, prototype.text,
-                 operation.name(), operation.signature.declaration());
+    return Error("{} is {}, but {} is {}, or the same {}", source, prototype.text, operation.name(),
+                 operation.signature.declaration(),
+                 operation.result_type().is_pair() ? "through pointers" : "on vectors or arrays");
   };
   const std::string function = fmt::format("'{}' of {}", described.symbol, info.library);
   std::optional<Prototype> known = type_of(described.symbol, entry);

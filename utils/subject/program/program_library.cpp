@@ -145,7 +145,7 @@ class ProgramLibrary final : public Library {
     } catch (const LackedFunction& lack) {
       const std::string_view reason = lack.what();
       throw LackedFunction("{} has no {} for {}{}{}", spec_, name_of(operation),
-                           name(operation.format), reason.empty() ? "" : ": ", reason);
+                           operation.type.format_name(), reason.empty() ? "" : ": ", reason);
     } catch (const WorkerFailure& failure) {
       throw WorkerFailure(
           fmt::format("{} while it was being asked for {}", failure.what(), name_of(operation)));

@@ -18,11 +18,7 @@ static_assert(sizeof(Head) == 16 && sizeof(DeviceCall) == 72);
 std::string type_list(const std::vector<Type>& types) {
   std::vector<std::string> names;
   names.reserve(types.size());
-  for (const Type type : types) {
-    names.push_back(type.is_integer()
-                        ? fmt::format("{}int{}", type.is_unsigned() ? "u" : "", type.width())
-                        : std::string(type.name()));
-  }
+  for (const Type type : types) names.emplace_back(type.format_name());
   return fmt::format("{}", fmt::join(names, ","));
 }
 

@@ -22,8 +22,8 @@ OperationName name_for_worker(const Operation& operation) {
   return {operation.name(),
           operation.function->name,
           std::string(operation.function->prototype),
-          operation.format,
-          operation.signature.results()[0].format(),
+          operation.type,
+          operation.signature.results()[0],
           operation.result_index()};
 }
 

@@ -61,8 +61,8 @@ struct OperationName {
   std::string c_name;
   std::string function;
   std::string prototype;
-  FormatId format;
-  FormatId result_format;
+  Type format;
+  Type result_format;
   int result_index;
 };
 
