@@ -151,7 +151,7 @@ std::string diff_text(const Diff& diff, const Diff* previous) {
   };
   std::string text;
   if (previous == nullptr || heading(*previous) != heading(diff))
-    text = (previous != nullptr ? "\n" : "") + heading(diff);
+    text = fmt::format("{}{}", previous != nullptr ? "\n" : "", heading(diff));
   for (const DiffRow& row : diff.rows) text += row_title(diff, row) + ": " + row_text(diff, row);
   return text;
 }

@@ -31,7 +31,7 @@ Strides strides_for(std::span<const ArrayParameter> parameters, std::size_t numb
   Strides strides = unit_strides;
   for (std::size_t i = 1; i < parameters.size(); ++i) {
     if (parameters[i].role != ArrayParameter::Role::stride) continue;
-    strides[i - 1] += number % widest_stride;
+    strides.at(i - 1) = 1 + number % widest_stride;
     number /= widest_stride;
   }
   return strides;
@@ -265,8 +265,7 @@ void call_in_more_ways(const Signature& signature, void* entry,
   constexpr std::array<std::optional<Side>, 3> guards{Side::end, Side::start, std::nullopt};
   constexpr std::size_t longest_with_each_guard = 512;
   Random random(length);
-  ArrayLayout layout{length, length % 2 == 0 ? strides_for(parameters, length / 2) : unit_strides,
-                     length};
+  ArrayLayout layout{length, strides_for(parameters, length % 2 == 0 ? length / 2 : 0), length};
   layout.prefill = prefills.at(random.up_to(prefills.size() - 1));
   const std::optional<Side> chosen = guards.at(random.up_to(2));
   for (const std::optional<Side> side : guards) {
