@@ -210,10 +210,16 @@ Command add_audit_command(CLI::App& app) {
   add_value(*command, "--baseline", "FILE", options->baseline,
             "A search judges this report's worst cases again, for `compare`");
   add_judging_options(*command, options->audit);
+  command
+      ->add_flag("--quick", options->audit.request.search.quick,
+                 "Try a fixed sample, in place of a sweep or a search")
+      ->excludes("--budget")
+      ->excludes("--count");
   add_threads_option(*command, options->threads);
   add_resume_option(*command, options->checkpoint);
   CLI::Option* results = add_results_option(*command, options->results);
-  for (const char* other : {"--range", "--inputs", "--budget", "--count", "--baseline", "--resume"})
+  for (const char* other :
+       {"--range", "--inputs", "--budget", "--count", "--quick", "--baseline", "--resume"})
     results->excludes(other);
   command->add_flag("--binades", options->binades, "Print the error of every binade");
   options->plots.add_to(*command, options->audit.request.plot);

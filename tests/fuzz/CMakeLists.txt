@@ -2,7 +2,8 @@
 foreach(library support inputs report sums)
   target_compile_options(fpmath_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
-foreach(source audit/exclusion audit/profile hard/findings oracle/expression/parser
+foreach(source audit/exclusion audit/glibc_ulps audit/profile audit/profile_line
+               hard/findings oracle/expression/parser
                subject/native/definitions subject/abi/fitting subject/symbol_choices
                subject/program/connection subject/program/protocol trace/numbers)
   string(REGEX MATCH "[a-z]+" library ${source})

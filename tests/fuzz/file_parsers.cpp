@@ -33,8 +33,16 @@ void cases(const std::string& bytes, const std::string& name) {
 }
 
 void profile(const std::string& bytes) {
-  const Limit limit =
-      Profile(saved(bytes, "profile.txt")).limit(find_operation("expf")).value_or(Limit{});
+  const Profile file(saved(bytes, "profile.txt"));
+  for (const std::string& function : file.functions()) {
+    for (const ProfileLine& line : file.lines_of(function)) {
+      if (!line.is_measured()) continue;
+      const std::string text = measured_text(line);
+      require(measured_text(parse_profile_line(profile_words(text))) == text,
+              "a measured line reads back the same");
+    }
+  }
+  const Limit limit = file.limit(find_operation("expf")).value_or(Limit{});
   require(limit.max_ulp >= 0 && (!limit.restricted || limit.pieces[0].is_used()),
           "limits are sound");
 }

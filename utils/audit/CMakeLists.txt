@@ -3,11 +3,13 @@ fpmath_add_library(audit
   calls.cpp
   exclusion.cpp
   explanation.cpp
+  glibc_ulps.cpp
   list_runner.cpp
   listed.cpp
   lone_call.cpp
   plan.cpp
   profile.cpp
+  profile_line.cpp
   row.cpp
   shape.cpp
   stored.cpp

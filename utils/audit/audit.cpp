@@ -56,15 +56,16 @@ void add_change_of_mode(const Input& input, Encoding result, Audit& audit) {
 }
 
 auto method_for(const Operation& operation, const AuditRequest& request) {
-  if (can_certify(operation)) return audit_exhaustively;
-  return is_searched(operation, request) ? audit_by_search : audit_grid;
+  if (is_searched(operation, request)) return audit_by_search;
+  return can_certify(operation) ? audit_exhaustively : audit_grid;
 }
 
 }  // namespace
 
 bool is_searched(const Operation& operation, const AuditRequest& request) {
-  if (can_certify(operation)) return false;
   const double size = size_of(ranges_or_all(operation, request.ranges));
+  if (request.search.quick) return size > most_to_sweep_anyway;
+  if (can_certify(operation)) return false;
   const bool may_search = (request.search.wanted || request.search.count.has_value()) &&
                           (operation.arity() != 1 || !has_quick_form(operation));
   return size > (may_search ? most_to_sweep_anyway : most_to_sweep);
@@ -94,7 +95,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   JobObserver* observer = watch ? &*watch : nullptr;
   std::optional<PlotWatch> plots;
   if (request.plot.wanted) observer = &plots.emplace(trial, request, audit, observer);
-  Scheduler scheduler(workers, label + ' ', observer);
+  Scheduler scheduler(workers, request.job_prefix + label + ' ', observer);
   Progress progress(label, workers.show_progress);
   const AuditContext context{watch ? watch->trial() : trial, request, scheduler, progress, audit,
                              watch ? &*watch : nullptr};

@@ -29,6 +29,9 @@ struct SearchOptions {
   std::vector<Input> recalled{};
   /// Whether the user asked for a search, as a `count` does too.
   bool wanted = false;
+  /// Only the fixed inputs and one survey are tried, in place of any long sweep too. Which inputs
+  /// those are does not depend on the subject's results.
+  bool quick = false;
 };
 
 struct FlagOptions {
@@ -63,6 +66,8 @@ struct AuditRequest {
   bool shape = false;
   FlagOptions flags{};
   PlotOptions plot{};
+  /// Tells this audit's jobs in a checkpoint from those of another audit of the same subject.
+  std::string job_prefix{};
 
   /// A device keeps no columns of a plot.
   [[nodiscard]] bool is_judged_on_host() const { return judge_on_host || plot.wanted; }

@@ -11,6 +11,7 @@
 #include "fpmath/utils/audit/sweep/grid.h"
 #include "fpmath/utils/inputs/case_file.h"
 #include "fpmath/utils/subject/recorded.h"
+#include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
 
@@ -40,11 +41,49 @@ std::vector<Range> ranges_for(const Operation& operation, std::vector<std::strin
   return ranges;
 }
 
-Limit profile_limit(const Profile& profile, const std::string& title, const Operation& operation,
-                    std::span<const Range> ranges) {
-  if (const std::optional<Limit> limit = profile.limit(operation, ranges)) return *limit;
-  throw Error("the profile {0} has no line for {1}{2}; the line '{1} none' would set no limit",
-              title, operation.name(), profile.limit(operation) ? " in this range" : "");
+/// Modes that have one limit, and so can share an audit.
+struct LimitedModes {
+  std::vector<Mode> modes;
+  Limit limit;
+};
+
+std::vector<LimitedModes> profile_limits(const Profile& profile, const std::string& title,
+                                         const Operation& operation, std::span<const Range> ranges,
+                                         std::span<const Mode> modes) {
+  std::vector<LimitedModes> groups;
+  for (const Mode mode : modes) {
+    const std::optional<Limit> limit = profile.limit(operation, ranges, mode);
+    if (!limit) {
+      const std::string where = profile.limit(operation, {}, mode) ? " in this range"
+                                : profile.lines_of(operation.name()).empty()
+                                    ? ""
+                                    : fmt::format(" ({})", mode_text(mode));
+      throw Error("the profile {0} has no line for {1}{2}; the line '{1} none' would set no limit",
+                  title, operation.name(), where);
+    }
+    const auto same = std::ranges::find_if(groups, [&](const LimitedModes& group) {
+      return limit_text(group.limit) == limit_text(*limit);
+    });
+    (same != groups.end() ? *same : groups.emplace_back(LimitedModes{{}, *limit}))
+        .modes.push_back(mode);
+  }
+  return groups;
+}
+
+/// Tells of the functions that `quick` keeps from being swept.
+void note_samples(Plan& plan) {
+  std::vector<std::string> sampled;
+  for (const auto& [subject, trial, request] : plan.audits) {
+    if (!request.search.quick || request.list_only) continue;
+    const Operation& operation = subject->operation();
+    if (is_searched(operation, request) && !is_searched(operation, {.ranges = request.ranges}) &&
+        std::ranges::count(sampled, operation.name()) == 0) {
+      sampled.push_back(operation.name());
+    }
+  }
+  if (sampled.empty()) return;
+  plan.notes.push_back(fmt::format("--quick only samples {}, where every input could be tried",
+                                   fmt::join(sampled, ", ")));
 }
 
 /// Throws `Error` if the limit speaks of what the operation's results do not have.
@@ -63,7 +102,7 @@ void note_unused_budget(Plan& plan) {
   std::vector<std::string> swept;
   for (const auto& [subject, trial, request] : plan.audits) {
     const Operation& operation = subject->operation();
-    if (request.search.wanted && !is_searched(operation, request) &&
+    if (request.search.wanted && !request.search.quick && !is_searched(operation, request) &&
         std::ranges::count(swept, operation.name()) == 0) {
       swept.push_back(operation.name());
     }
@@ -149,15 +188,16 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
       }
     }
     std::optional<Condition> excluded;
-    Limit limit = options.limit;
+    std::vector<LimitedModes> groups{{modes, options.limit}};
     try {
       request.ranges = ranges_for(operation, options.ranges, options.notation);
       // Whoever gave one range did not ask for all its combinations, which may take hours.
       if (request.ranges.size() > options.ranges.size() &&
           size_of(request.ranges) > most_to_sweep_anyway)
         request.search.wanted = true;
-      if (profile) limit = profile_limit(*profile, options.profile, operation, request.ranges);
-      require_fitting_limit(operation, limit);
+      if (profile)
+        groups = profile_limits(*profile, options.profile, operation, request.ranges, modes);
+      for (const LimitedModes& group : groups) require_fitting_limit(operation, group.limit);
       if (options.excluded) excluded.emplace(operation, *options.excluded);
       if (!request.plot.by.empty()) PositionFormula::check(operation, request.plot.by);
       if (request.shape) require_outline(operation);
@@ -174,9 +214,13 @@ Plan plan_audits(Selection selection, const AuditOptions& options) {
       continue;
     }
 
-    const Trial trial{*subject, modes, limit, excluded};
-    plan.audits.push_back({std::move(subject), trial, std::move(request)});
+    const std::shared_ptr<const Subject> shared = std::move(subject);
+    for (const auto& [its_modes, limit] : groups) {
+      if (groups.size() > 1) request.job_prefix = mode_text(its_modes.front()) + ": ";
+      plan.audits.push_back({shared, {*shared, its_modes, limit, excluded}, request});
+    }
   }
+  note_samples(plan);
   note_unused_budget(plan);
   return plan;
 }

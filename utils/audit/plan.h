@@ -33,7 +33,8 @@ struct AuditOptions {
 };
 
 struct PlannedAudit {
-  std::unique_ptr<Subject> subject;
+  /// Modes with different limits have an audit each, and share it.
+  std::shared_ptr<const Subject> subject;
   Trial trial;
   AuditRequest request;
 };

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <iterator>
 #include <sstream>
-#include <utility>
+#include <tuple>
 
-#include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/text.h"
 
@@ -25,53 +23,25 @@ constexpr std::array built_in{
 
 constexpr std::array<std::string_view, 3> metric_names{"exact", "opencl", "steps"};
 
-std::optional<double> parse_double(const std::string& text) {
-  const std::optional<Real> value = parse_real(text);
-  if (!value || mpfr_nan_p(value->get())) return std::nullopt;
-  return mpfr_get_d(*value, MPFR_RNDN);
+bool is_conflict_marker(std::string_view line) {
+  return std::ranges::any_of(std::array{"<<<<<<<", "|||||||", "=======", ">>>>>>>"},
+                             [&](const char* marker) { return line.starts_with(marker); });
 }
 
-double parse_bound(const std::string& text) {
-  const double bound = parse_double(text).value_or(-1);
-  if (bound < 0) throw Error("'{}' is not a limit", excerpt(text));
-  return bound;
+/// How many of result, rounding mode and denormal mode the line names.
+int narrowness(const ProfileLine& line) {
+  return (line.output.empty() ? 0 : 1) + (line.rounding ? 1 : 0) + (line.denormals ? 1 : 0);
 }
 
-/// `words` follow the function's name.
-LimitPiece parse_piece(std::span<const std::string> words) {
-  const auto take = [&] { return words.empty() ? "" : std::exchange(words, words.subspan(1))[0]; };
-  const auto takes = [&](std::string_view word) {
-    return !words.empty() && words[0] == word && !take().empty();
-  };
-  LimitPiece piece{.low = -infinite_error, .high = infinite_error};
-  if (takes("correct")) {
-    piece.correctly_rounded = true;
-  } else if (takes("none")) {
-    piece.is_none = true;
-  } else if (!takes("edges")) {
-    if (words[0] != "abs" && words[0] != "rel") {
-      const std::string ulps = take();
-      const std::size_t plus = ulps.ends_with('n') ? ulps.rfind('+') : std::string::npos;
-      piece.max_ulp = parse_bound(ulps.substr(0, plus));
-      if (plus != std::string::npos)
-        piece.ulp_per_order = parse_bound(ulps.substr(plus + 1, ulps.size() - plus - 2));
-    }
-    if (takes("abs")) piece.max_abs = parse_bound(take());
-    if (takes("rel")) piece.max_rel = parse_bound(take());
-  }
-  if (words.empty()) return piece;
-
-  piece.by_ratio = takes("ratio");
-  piece.outside = takes("outside");
-  const std::string ends = piece.outside || takes("inside") ? take() : "";
-  const std::size_t colon = ends.find(':');
-  const auto low = parse_double(ends.substr(0, colon));
-  const auto high = parse_double(ends.substr(colon + 1));
-  if (colon == std::string::npos || !low || !high || *low > *high || !words.empty())
-    throw Error("expected inside or outside, and LO:HI, after the limit");
-  piece.low = *low;
-  piece.high = *high;
-  return piece;
+/// None is left by a line without an interval, or by the outside of one and a line that fills it.
+bool leaves_inputs(std::span<const LimitPiece> pieces) {
+  return std::ranges::none_of(pieces, [&](const LimitPiece& one) {
+    const auto fills = [&](const LimitPiece& other) {
+      return !other.outside && other.by_ratio == one.by_ratio && other.low <= one.low &&
+             one.high <= other.high;
+    };
+    return one.is_whole() || (one.outside && std::ranges::any_of(pieces, fills));
+  });
 }
 
 /// The limit that some lines make together.
@@ -116,61 +86,158 @@ Profile::Profile(const std::string& name_or_path) {
   const auto* found = std::ranges::find(built_in, lower_case(name_or_path), &BuiltIn::name);
   if (found != built_in.end()) {
     std::istringstream lines{std::string(found->text)};
-    for (std::string line; std::getline(lines, line);) add_line(line);
+    for (std::string line; std::getline(lines, line);) add_text(line);
     return;
   }
   if (name_or_path.find_first_of("/.") == std::string::npos &&
       !std::filesystem::exists(name_or_path)) {
     throw unknown_name("profile", name_or_path, built_in_names());
   }
-  InputFile file(name_or_path);
+  *this = read(name_or_path);
+  if (lines_.empty()) throw Error("the profile '{}' sets no limit", name_or_path);
+}
+
+Profile Profile::read(const std::string& path) {
+  Profile profile;
+  InputFile file(path);
   while (const auto line = file.next_line()) {
     try {
-      add_line(*line);
+      profile.add_text(*line);
     } catch (const Error& problem) {
       throw file.line_error("{}", problem.what());
     }
   }
-  if (lines_.empty()) throw Error("the profile '{}' sets no limit", name_or_path);
+  return profile;
 }
 
-void Profile::add_line(std::string_view line) {
-  std::string text = lower_case(without_comment(line));
-  std::ranges::replace_if(
-      text, [](char c) { return c == ',' || c == ';' || c == '=' || c == '"'; }, ' ');
-  std::istringstream stream(text);
-  const std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+void Profile::add_text(std::string_view text) {
+  text_.emplace_back(text);
+  if (is_conflict_marker(text))
+    throw Error("'{}' marks a merge conflict; resolve that first", text.substr(0, 7));
+  const std::vector<std::string> words = profile_words(text);
   if (words.empty()) return;
-  if (words.size() == 1) throw Error("expected FUNCTION LIMIT [inside|outside LO:HI]");
-
-  const std::string& function = words[0];
-  if (function == "ulp") {
+  if (lines_.empty() && GlibcUlps::starts_entry(words)) {
+    glibc_.emplace();
+    metric_ = Metric::steps;
+    add_line(profile_words("* 0"));
+  }
+  if (glibc_) {
+    if (const auto line = glibc_->translate(words)) add_line(*line);
+  } else if (words.size() == 1) {
+    throw Error("expected FUNCTION LIMIT [inside|outside LO:HI]");
+  } else if (words[0] == "version") {
+    if (words.size() != 2 || words[1] != std::to_string(version))
+      throw Error("this fpmath reads version {}, not '{}'", version, excerpt(words.back()));
+    has_version_ = true;
+  } else if (words[0] == "ulp") {
     const auto* found = std::ranges::find(metric_names, words[1]);
     if (found == metric_names.end() || words.size() != 2)
       throw Error("expected ulp exact, opencl or steps");
     metric_ = static_cast<Metric>(found - metric_names.begin());
-    return;
+  } else {
+    add_line(words);
   }
-  const bool has_order = function != "*" && find_operation(function).argument_type().is_integer();
-  const LimitPiece piece = parse_piece(std::span(words).subspan(1));
-  if ((piece.by_ratio || piece.ulp_per_order != 0) && !has_order)
-    throw Error("{} has no order n, as jn and yn have", function);
-  if (words[1] == "edges" && metric_ != Metric::opencl)
-    throw Error("edges needs an earlier line: ulp opencl");
-  std::vector<LimitPiece>& lines = lines_[function];
-  if (!lines.empty() && lines.back().is_whole())
-    throw Error("{} is listed twice: an earlier line takes all its inputs", function);
-  if (lines.size() == Limit::max_pieces)
-    throw Error("{} has more than {} lines", function, Limit::max_pieces);
-  lines.push_back(piece);
 }
 
-std::optional<Limit> Profile::limit(const Operation& operation,
-                                    std::span<const Range> ranges) const {
-  auto found = lines_.find(operation.name());
-  if (found == lines_.end()) found = lines_.find("*");
-  if (found == lines_.end()) return std::nullopt;
-  const Limit limit = joined(metric_, found->second);
+void Profile::add_line(std::span<const std::string> words) {
+  ProfileLine line = parse_profile_line(words);
+  line.place = text_.size() - 1;
+  const std::string& function = words[0];
+  if (std::ranges::count(words, "edges") > 0 && metric_ != Metric::opencl)
+    throw Error("edges needs an earlier line: ulp opencl");
+  const auto scope = [](const ProfileLine& one) {
+    return std::tuple(one.is_measured(), one.output, one.rounding, one.denormals);
+  };
+  std::vector<ProfileLine>& lines = lines_[function];
+  for (const ProfileLine& earlier : lines) {
+    if (scope(earlier) == scope(line) &&
+        (line.is_measured() || (line.limit && earlier.limit && earlier.limit->is_whole())))
+      throw Error("{} is listed twice: an earlier line takes all its inputs", function);
+  }
+  lines.push_back(line);
+  if (!line.limit || lines.size() <= Limit::max_pieces) return;
+  // A line of `*` names no result, so any function shows how many of those apply.
+  for (const Operation& operation : find_operation(function == "*" ? "exp" : function).outputs()) {
+    for (const Rounding rounding : all_roundings) {
+      for (const Denormals denormals : all_denormals) {
+        const auto applies = [&](const ProfileLine& one) {
+          return one.limit && one.is_for(operation, {rounding, denormals});
+        };
+        if (std::ranges::count_if(lines, applies) > Limit::max_pieces)
+          throw Error("{} has more than {} lines", function, Limit::max_pieces);
+      }
+    }
+  }
+}
+
+std::span<const ProfileLine> Profile::lines_of(const std::string& function) const {
+  const auto found = lines_.find(function);
+  return found != lines_.end() ? found->second : std::span<const ProfileLine>{};
+}
+
+std::vector<std::string> Profile::functions() const {
+  std::vector<std::string> names;
+  for (const auto& [function, lines] : lines_) {
+    if (function != "*") names.push_back(function);
+  }
+  return names;
+}
+
+bool Profile::skips(const std::string& function) const {
+  return std::ranges::any_of(lines_of(function), &ProfileLine::is_skipped);
+}
+
+const ProfileLine* Profile::measured_line(const Operation& operation, Mode mode) const {
+  for (const ProfileLine& line : lines_of(operation.name())) {
+    if (line.is_measured() && line.is_for(operation, mode)) return &line;
+  }
+  return nullptr;
+}
+
+std::vector<LimitPiece> Profile::written(const std::string& function, const Operation& operation,
+                                         Mode mode) const {
+  std::vector<LimitPiece> pieces;
+  for (int named = 3; named >= 0; --named) {
+    for (const ProfileLine& line : lines_of(function)) {
+      if (line.limit && !line.is_measured() && narrowness(line) == named &&
+          line.is_for(operation, mode) && leaves_inputs(pieces))
+        pieces.push_back(*line.limit);
+    }
+  }
+  return pieces;
+}
+
+bool Profile::takes_measured_limit(const Operation& operation, Mode mode) const {
+  const std::vector<LimitPiece> own = written(operation.name(), operation, mode);
+  // All pieces of a limit share one metric, and a measured one is in exact ULPs.
+  if (!own.empty())
+    return leaves_inputs(own) && metric_ == Metric::exact && own.size() < Limit::max_pieces;
+  const ProfileLine* measured = measured_line(operation, mode);
+  return (measured != nullptr && measured->limit) || written("*", operation, mode).empty();
+}
+
+bool Profile::covers(const Operation& operation, Mode mode) const {
+  const ProfileLine* measured = measured_line(operation, mode);
+  if (takes_measured_limit(operation, mode)) return measured != nullptr && measured->limit;
+  const std::vector<LimitPiece> own = written(operation.name(), operation, mode);
+  return !leaves_inputs(own.empty() ? written("*", operation, mode) : own);
+}
+
+Limit Profile::limit_with(const Operation& operation, Mode mode, const LimitPiece& measured) const {
+  std::vector<LimitPiece> pieces = written(operation.name(), operation, mode);
+  pieces.push_back(measured);
+  return joined(Metric::exact, pieces);
+}
+
+std::optional<Limit> Profile::limit(const Operation& operation, std::span<const Range> ranges,
+                                    Mode mode) const {
+  const ProfileLine* measured = measured_line(operation, mode);
+  if (measured != nullptr && measured->limit && takes_measured_limit(operation, mode))
+    return limit_with(operation, mode, *measured->limit);
+  std::vector<LimitPiece> lines = written(operation.name(), operation, mode);
+  if (lines.empty()) lines = written("*", operation, mode);
+  if (lines.empty()) return std::nullopt;
+  const Limit limit = joined(metric_, lines);
   if (ranges.empty()) return limit;
 
   const NumberLine line(operation.argument_type());
@@ -181,7 +248,6 @@ std::optional<Limit> Profile::limit(const Operation& operation,
   };
   if (applies(limit)) return limit;
   // No limit holds in the range. With a limit in place of each `none`, one holds where a line is.
-  std::vector<LimitPiece> lines = found->second;
   for (LimitPiece& piece : lines) piece.is_none = false, piece.correctly_rounded = true;
   return applies(joined(metric_, lines)) ? std::optional(Limit{}) : std::nullopt;
 }

@@ -82,10 +82,10 @@ std::string limit_text(const Limit& limit) {
   for (LimitPiece piece : limit.pieces) {
     if (!piece.is_used()) break;
     const double slope = std::exchange(piece.ulp_per_order, 0);
-    std::string& text = parts.emplace_back(
-        piece.is_none
-            ? "none"
-            : bounds_text(limit.of(piece, 0), slope != 0 ? fmt::format("+{}n", slope) : ""));
+    const std::string growth =
+        slope == 0 ? "" : fmt::format("+{}{}", slope, piece.by_size ? "*abs(x)" : "n");
+    std::string& text =
+        parts.emplace_back(piece.is_none ? "none" : bounds_text(limit.of(piece, 0), growth));
     if (piece.is_whole()) continue;
     text += fmt::format(" {}{} [{}, {}]", piece.by_ratio ? "for |x/n| " : "",
                         piece.outside ? "outside" : "inside", piece.low, piece.high);

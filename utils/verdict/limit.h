@@ -23,7 +23,8 @@ struct LimitPiece {
   double max_ulp = infinite_error;
   double max_abs = infinite_error;
   double max_rel = infinite_error;
-  /// For jn(n, x) and yn(n, x): |n| times this is added to `max_ulp`, and the sum is rounded up.
+  /// The size of a finite first argument times this is added to `max_ulp`. For the order n of
+  /// jn(n, x) and yn(n, x), the sum is rounded up.
   double ulp_per_order = 0;
   /// It is for a first argument in [low, high]; or, if `outside`, for any other. The default is
   /// for no call.
@@ -32,6 +33,8 @@ struct LimitPiece {
   bool outside = false;
   /// For jn(n, x) and yn(n, x): the interval is one of |x / n|, which is infinite for n = 0.
   bool by_ratio = false;
+  /// `ulp_per_order` is for a real argument, so nothing is rounded up.
+  bool by_size = false;
   bool correctly_rounded = false;
   /// The line says `none`, so not even a metric's edge rules hold.
   bool is_none = false;
@@ -113,10 +116,12 @@ struct Limit {
   [[nodiscard]] FPMATH_HOST_DEVICE constexpr Limit of(const LimitPiece& piece, double order) const {
     if (piece.is_none) return {};
     double ulps = piece.max_ulp;
-    if (piece.ulp_per_order != 0) {
+    if (piece.ulp_per_order != 0 && __builtin_fabs(order) < infinite_error) {
       ulps += piece.ulp_per_order * __builtin_fabs(order);
+      // An infinite bound would be none, and pass a NaN.
+      if (ulps > 0x1p1000) ulps = 0x1p1000;
       const double whole = ulps < 0x1p53 ? static_cast<double>(static_cast<long long>(ulps)) : ulps;
-      ulps = whole < ulps ? whole + 1 : whole;
+      if (whole < ulps && !piece.by_size) ulps = whole + 1;
     }
     return {.max_ulp = ulps,
             .metric = metric,

@@ -8,6 +8,7 @@
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/random.h"
 
 namespace fpmath {
 namespace {
@@ -72,6 +73,40 @@ TEST(Profiles, TheCommonBoundIsAsStrictAsEachLine) {
   const Limit logf = limit_of(own, "logf");
   EXPECT_EQ(logf.max_ulp, infinite_error);
   EXPECT_EQ(logf.max_abs, 0);
+}
+
+TEST(Profiles, TheNarrowestLineAppliesFirst) {
+  const Profile own = profile_of("cexp 1\ncexp up 2\ncexp real up 3 + 2*abs(x)\n");
+  const std::vector<Operation> parts = find_operation("cexp").outputs();
+  const auto ulps = [&](int part, Rounding rounding) {
+    return own.limit(parts[part], {}, {rounding}).value_or(Limit{}).at(-0.25).max_ulp;
+  };
+  EXPECT_EQ(ulps(0, Rounding::nearest), 1);
+  EXPECT_EQ(ulps(1, Rounding::up), 2);
+  EXPECT_EQ(ulps(0, Rounding::up), 3.5);
+}
+
+TEST(Profiles, MeasuredLinesReadBack) {
+  Random random(1);
+  for (const Operation& operation : all_operations()) {
+    ProfileLine line{.function = operation.name(),
+                     .output = std::string(operation.outputs().back().function->output),
+                     .rounding = all_roundings.at(random.up_to(3)),
+                     .denormals = all_denormals.at(random.up_to(3)),
+                     .evidence = Evidence::searched,
+                     .inputs{Input{}},
+                     .known{{"rule", random.next(), static_cast<std::uint32_t>(random.next())}}};
+    for (int k = 0; k < operation.arity(); ++k) {
+      const NumberLine numbers(operation.argument_type(k));
+      const Stretch finite = numbers.finite();
+      line.inputs[0][k] = numbers.encoding(finite.at(random.wide_up_to(finite.width())));
+    }
+    const std::string text = measured_text(line);
+    const ProfileLine again = parse_profile_line(profile_words(text));
+    EXPECT_TRUE(again.output == line.output && again.mode() == line.mode() &&
+                again.inputs == line.inputs && again.known == line.known)
+        << text;
+  }
 }
 
 TEST(Profiles, CudasBoundForYnFollowsItsOrder) {

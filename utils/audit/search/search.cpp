@@ -93,7 +93,13 @@ class Search {
     const auto trap_parts = judge_list(context_, within_ranges(traps(operation_)), "traps");
     const auto released = released_work(context_);
     add_parts(released);
-    if (!released.empty() && finished()) {
+    if (is_quick()) {
+      add_parts(trap_parts);
+      add_parts(sample_parts);
+      std::vector<Box> boxes = strata(0);
+      add_by_result(boxes);
+      refine(std::move(boxes), first_samples);
+    } else if (!released.empty() && finished()) {
       // A finished search keeps its figures, unless they hide a fault.
       add_if_revealing(trap_parts);
       add_if_revealing(sample_parts);
@@ -106,6 +112,8 @@ class Search {
   }
 
  private:
+  [[nodiscard]] bool is_quick() const { return context_.request.search.quick; }
+
   /// `sample_parts` are the verdicts of the fixed sample.
   void survey_and_descend(const std::vector<std::vector<Subtotal>>& sample_parts) {
     for (int epoch = 0; epoch == 0 || !finished(); ++epoch) {
@@ -324,7 +332,8 @@ class Search {
       for (const Stretch& part : divide(side, std::max<std::size_t>(1, 128 / sides.size()))) {
         for (std::size_t i = 0; i < slices.size(); ++i) {
           Box box{{part, slices[i], finite_part(2).back(), finite_part(3).back()}};
-          if (group != groups.end()) box.hint = hint_for(box, group->second.tally.worst.at.input);
+          if (group != groups.end() && !is_quick())
+            box.hint = hint_for(box, group->second.tally.worst.at.input);
           if (i == chosen || box.hint) boxes.push_back(box);
         }
       }
