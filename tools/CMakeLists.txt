@@ -8,6 +8,7 @@ add_executable(fpmath
   atomics.cpp
   audit.cpp
   bench.cpp
+  check.cpp
   compare.cpp
   conform.cpp
   diff.cpp
@@ -28,7 +29,7 @@ add_executable(fpmath
 )
 target_link_libraries(fpmath PRIVATE fpmath::benchmarks CLI11::CLI11 OpenMP::OpenMP_CXX)
 target_link_libraries(fpmath PRIVATE fpmath::diff fpmath::gpu_hard fpmath::gpu_sums)
-target_link_libraries(fpmath PRIVATE fpmath::report fpmath::libraries)
+target_link_libraries(fpmath PRIVATE fpmath::check fpmath::report fpmath::libraries)
 target_compile_definitions(fpmath PRIVATE FPMATH_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to parse and to optimise.
 target_compile_options(fpmath PRIVATE -O0)

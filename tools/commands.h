@@ -17,6 +17,7 @@ struct Command {
 Command add_audit_command(CLI::App& app);
 Command add_explain_command(CLI::App& app);
 Command add_conform_command(CLI::App& app);
+Command add_check_command(CLI::App& app);
 Command add_hard_command(CLI::App& app);
 Command add_compare_command(CLI::App& app);
 Command add_diff_command(CLI::App& app);

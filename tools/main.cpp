@@ -28,11 +28,11 @@ ExitStatus run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const std::vector<Command> commands{
       // In the order of the help.
-      add_audit_command(app), add_explain_command(app), add_conform_command(app),
-      add_hard_command(app),  add_list_command(app),    add_compare_command(app),
-      add_diff_command(app),  add_report_command(app),  add_bench_command(app),
-      add_sum_command(app),   add_atomics_command(app), add_stencil_command(app),
-      add_trace_command(app),
+      add_check_command(app),   add_audit_command(app), add_explain_command(app),
+      add_conform_command(app), add_hard_command(app),  add_list_command(app),
+      add_compare_command(app), add_diff_command(app),  add_report_command(app),
+      add_bench_command(app),   add_sum_command(app),   add_atomics_command(app),
+      add_stencil_command(app), add_trace_command(app),
   };
 
   if (argc > 1 && argv[1][0] != '-') {

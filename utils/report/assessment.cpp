@@ -136,15 +136,14 @@ Remark rule_remark(const Conformity& row, const BrokenRule& finding) {
           fmt::format("{}: {}", text, finding.detail), call, finding.again};
 }
 
-/// Orders the remarks. The first failure, if there is one, replaces the standing.
+}  // namespace
+
 void settle(Assessment& assessment) {
   std::ranges::stable_sort(assessment.remarks, {},
                            [](const Remark& one) { return std::pair(one.weight, one.fault); });
   if (const auto [weight, fault] = assessment.gravity(); weight == Weight::failure)
     assessment.standing = words_of(fault).standing;
 }
-
-}  // namespace
 
 const FaultWords& words_of(Fault fault) {
   static constexpr std::array<FaultWords, 6> words{

@@ -66,6 +66,9 @@ struct Assessment {
   [[nodiscard]] std::string tags(Weight least) const;
 };
 
+/// Orders the remarks. The first failure, if there is one, replaces the standing.
+void settle(Assessment& assessment);
+
 /// It is the worse of the stored verdict and of what the figures say.
 [[nodiscard]] Assessment assess(const Accuracy& row);
 [[nodiscard]] Assessment assess(const Conformity& row);

@@ -1,0 +1,10 @@
+fpmath_add_library(check
+  check.cpp
+  check_text.cpp
+  failures.cpp
+  findings.cpp
+  measure.cpp
+  update.cpp
+)
+target_link_libraries(fpmath_check PUBLIC fpmath::report)
+target_compile_options(fpmath_check PRIVATE -O1)
