@@ -16,6 +16,9 @@ enable_testing()
 
 add_library(tiny SHARED tiny_expf.c)
 
+# `ninja check-fpmath` checks every function against accuracy.txt, and `ninja update-fpmath` writes it.
+fpmath_add_check(tiny accuracy.txt SYMBOL "tiny_{}" QUICK)
+
 fpmath_add_audit(tiny_expf_audit
   FUNCTIONS expf LIBRARY tiny SYMBOL tiny_expf RANGE 0.9:1 ROUNDING nearest up MAX_ULP 1.01)
 

@@ -5,7 +5,8 @@
 """
 
 from ._audit import audit, explain
+from ._check import Check, check
 from ._diff import Diff, DiffRow, diff
 from ._report import Error, Report, Row, SubjectFailure
 
-__all__ = ["Diff", "DiffRow", "Error", "Report", "Row", "SubjectFailure", "audit", "diff", "explain"]
+__all__ = ["Check", "Diff", "DiffRow", "Error", "Report", "Row", "SubjectFailure", "audit", "check", "diff", "explain"]

@@ -35,12 +35,22 @@ check_find_package() {
   install_and_move
   # The matchers need no MPI.
   "$CMAKE" -S example -B out -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+  "$CMAKE" --build out --target check-fpmath
+  grep -F PASS out/check-fpmath-tiny.md
   "$CMAKE" --build out
   "$CMAKE" --build out --target test
 
+  # The target builds the changed library before it checks it.
   sed -i 's/n = 12/n = 8/' example/tiny_expf.c
-  "$CMAKE" --build out --target tiny
+  fails_with 'new failure: expf' "$CMAKE" --build out --target check-fpmath
+  grep -F '<failure' out/check-fpmath-tiny.xml
   fails_with 'tiny_expf_audit (Failed)' "$CMAKE" --build out --target test
+  grep -F 'check-fpmath-tiny (Failed)' log
+  "$CMAKE" --build out --target update-fpmath
+  "$CMAKE" --build out --target check-fpmath
+  rm example/accuracy.txt
+  fails_with 'there is no file' "$CMAKE" --build out --target check-fpmath
+  test ! -e out/check-fpmath-tiny.md
 
   # A project in C alone can audit, but a test that cannot fail is refused.
   mkdir plain
@@ -87,6 +97,8 @@ check_subproject() {
   "$CMAKE" -S example -B out -DFPMATH_GIT_URL=unused -DFETCHCONTENT_SOURCE_DIR_FPMATH="$source" \
     -DFPMATH_CUDA=OFF -DFPMATH_HIP=OFF -DFPMATH_MPI=OFF
   grep -E 'fpmath-build/bin/fpmath" "audit" "expf" "--lib=.*/libtiny.so"' out/CTestTestfile.cmake
+  grep -E 'fpmath-build/bin/fpmath" "check" ".*/example/accuracy.txt" "--lib=.*/libtiny.so"' \
+    out/CTestTestfile.cmake
 }
 
 # CMake can find no library but Highway and OpenMP. One unoptimised kernel of each kind is enough.
