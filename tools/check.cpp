@@ -147,7 +147,7 @@ ExitStatus conclude(const CheckArguments& options, const GateFile& file,
     if (!update.changes.empty()) file.output->write(update.text);
     text = update_text(options.file, update, findings);
   } else if (file.output) {
-    text += options.file + " is left as it is, since not everything was measured.\n";
+    text += options.file + " is left as it is, since it could not tell the whole state.\n";
   }
   const bool markdown_is_printed = options.markdown && options.markdown->is_standard_output();
   print_unless_json(markdown_is_printed ? options.markdown : options.junit, text);

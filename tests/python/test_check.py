@@ -88,6 +88,31 @@ def test_a_sample_sees_a_small_fault_beside_a_known_one(check, suffix):
     assert "new failure" in check("--quick", status=1).stdout
 
 
+def test_a_known_error_at_round_numbers_cannot_be_traded(check):
+    """These inputs have one first argument, and their errors are all alike."""
+
+    def wrong_at(*ys):
+        where = " || ".join(f"y == {y}" for y in ys)
+        build(f"""double hypotf64(double, double);
+double hypot(double x, double y) {{
+  union {{ double value; long bits; }} out = {{hypotf64(x, y)}};
+  {off(f"x == 0 && ({where})", 9)}
+  return out.value;
+}}""")
+
+    wrong_at(0.5, 1, 3)
+    check("--update", "--quick")
+    assert "over-limit:" in limits()
+    wrong_at(0.5, 2, 3)
+    assert "changed: hypot: over-limit" in check("--quick", status=1).stdout
+
+
+def test_a_change_of_mode_cannot_be_known(check):
+    build(function("cbrt", fault="if (x == 1003) fesetround(FE_UPWARD);"))
+    assert "cannot be known: cbrtf16" in check("--update", status=1).stdout
+    assert not Path("limits.txt").exists()
+
+
 def test_a_known_broken_rule_hides_no_other_call(check):
     def raising(*inputs):
         where = " || ".join(f"in.bits == {bits}" for bits in inputs)
@@ -113,7 +138,9 @@ def test_a_mend_and_a_loose_limit_are_reported(check):
     check(status=1)
 
 
-def test_functions_appear_and_vanish(check):
+@pytest.mark.parametrize("start", ["", "* 1\n"])
+def test_functions_appear_and_vanish(check, start):
+    Path("limits.txt").write_text(start)
     build(function("sqrt"), function("cbrt"))
     check("--update")
     build(function("sqrt"), function("atan"))
@@ -124,7 +151,7 @@ def test_functions_appear_and_vanish(check):
     check("--update", "--only", "atanf16")
     assert lines_of("atanf16") and lines_of("cbrtf16")
     check("--update")
-    assert [line.split()[0] for line in limits().splitlines()] == ["version", "atanf16", "sqrtf16"]
+    assert [line.split()[0] for line in limits().replace(start, "").splitlines()] == ["version", "atanf16", "sqrtf16"]
     check()
 
 

@@ -187,6 +187,12 @@ bool Profile::skips(const std::string& function) const {
   return std::ranges::any_of(lines_of(function), &ProfileLine::is_skipped);
 }
 
+bool Profile::has_measured_line() const {
+  return std::ranges::any_of(lines_, [](const auto& function) {
+    return std::ranges::any_of(function.second, &ProfileLine::is_measured);
+  });
+}
+
 const ProfileLine* Profile::measured_line(const Operation& operation, Mode mode) const {
   for (const ProfileLine& line : lines_of(operation.name())) {
     if (line.is_measured() && line.is_for(operation, mode)) return &line;

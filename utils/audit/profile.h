@@ -52,6 +52,7 @@ class Profile {
 
   /// Every line as it was read.
   [[nodiscard]] const std::vector<std::string>& text() const { return text_; }
+  [[nodiscard]] bool has_measured_line() const;
   [[nodiscard]] bool has_version() const { return has_version_; }
   [[nodiscard]] bool is_from_glibc() const { return glibc_.has_value(); }
 

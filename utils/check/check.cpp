@@ -16,8 +16,8 @@ namespace fpmath::check {
 
 static Words to_words(const Measurement& found) {
   nlohmann::json failures = nlohmann::json::array();
-  for (const auto& [id, text, call, again, is_traced] : found.failures)
-    failures.push_back({id.rule, id.count, id.digest, text, call, again, is_traced});
+  for (const auto& [id, text, call, again, is_traced, can_be_known] : found.failures)
+    failures.push_back({id.rule, id.count, id.digest, text, call, again, is_traced, can_be_known});
   const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(
       nlohmann::json::array({measured_text(found.line), failures, found.crash, found.inputs}));
   Words words(1 + (bytes.size() + 7) / 8);
@@ -38,7 +38,7 @@ static void from_words(std::span<const std::uint64_t> words, Measurement& found)
            stored.at(3)};
   for (const nlohmann::json& one : stored.at(1)) {
     found.failures.push_back(
-        {{one.at(0), one.at(1), one.at(2)}, one.at(3), one.at(4), one.at(5), one.at(6)});
+        {{one.at(0), one.at(1), one.at(2)}, one.at(3), one.at(4), one.at(5), one.at(6), one.at(7)});
   }
 }
 

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "fpmath/utils/inputs/probes.h"
+#include "fpmath/utils/inputs/traps.h"
 #include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/schema/writer.h"
@@ -68,11 +70,12 @@ Failure summed(Failure failure, std::span<const Part> parts, std::span<const Kno
 
 /// A tally does not list the inputs that break the limit. So a binade that has any is known by the
 /// fingerprint of all its misrounded results, which changes if any of them does. That sees only the
-/// low 32 bits of a result; the counts by size and kind, and the largest error, see the others.
-Part breaches_in(const Subtotal& binade, Mode mode) {
+/// low 32 bits of a result and of the first argument. Random inputs differ in those, but special
+/// values and round numbers do not, so `probe_hash` stands for them.
+Part breaches_in(const Subtotal& binade, Mode mode, std::uint64_t probe_hash) {
   const Tally& tally = binade.tally;
   const Input& first = tally.breaches.first.input;
-  std::uint64_t hash = hash_of_text(fmt::format("{:.2e}", tally.worst.error));
+  std::uint64_t hash = hash_of_text(fmt::format("{:.2e}", tally.worst.error), probe_hash);
   hash = hash_word(digest_of(first, 1), hash_word(digest_of({tally.last_breach}, 1), hash));
   for (const std::uint64_t count : tally.histogram) hash = hash_word(count, hash);
   for (const Finding& outcome : tally.outcomes) hash = hash_word(outcome.count, hash);
@@ -108,28 +111,58 @@ std::vector<Failure> rule_failures(const Conformance& conformance,
   return failures;
 }
 
+ProbeHashes hash_probes(const Subject& subject, Mode mode) {
+  const Operation& operation = subject.operation();
+  std::vector<Input> inputs = probes(operation);
+  std::ranges::copy(traps(operation), std::back_inserter(inputs));
+  const Columns calls(operation.signature, inputs);
+  subject.call(calls.batch(), mode);
+
+  const int shift = binade_group_shift(operation.argument_type());
+  ProbeHashes hashes;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const Encoding result = calls.result(operation.result_index(), i);
+    // A rebuild may give another NaN, or another result where C allows any.
+    if ((operation.result_type().class_of(result) & nans) != 0 ||
+        operation.ruling(inputs[i]).any_result)
+      continue;
+    hashes[inputs[i][0] >> shift] += hash_word(digest_of(inputs[i], 1), digest_of({result}, 1));
+  }
+  return hashes;
+}
+
 std::vector<Failure> audit_failures(std::span<const Audit> audits, std::string_view ending,
+                                    const ProbeHashes& probe_hashes,
                                     std::span<const KnownFailure> known) {
   std::map<std::string, std::pair<Failure, std::vector<Part>>> by_rule;
   for (const Audit& audit : audits) {
     FPMATH_ASSERT(audit.rows.size() == 1);
     const Row& row = audit.rows.front();
     const report::Document stored = report::stored_audit(audit);
+    const int shift = binade_group_shift(audit.operation.argument_type());
     // An assessment's first failure is that of the limit, if that is broken.
     bool is_breach = row.tally.breaches.count > 0;
     for (const report::Remark& remark : report::assess(stored.audits.front()).remarks) {
       if (remark.weight != report::Weight::failure) continue;
       std::string rule = (is_breach ? "over-limit" : remark.tag) + std::string(ending);
       std::ranges::replace(rule, ' ', '-');
-      const Failure failure{{rule}, remark.text, remark.call, remark.again};
+      Failure failure{{rule}, remark.text, remark.call, remark.again};
+      failure.can_be_known = is_breach || remark.fault == report::Fault::undecided;
       auto& parts = by_rule.try_emplace(rule, failure, std::vector<Part>{}).first->second.second;
       if (std::exchange(is_breach, false)) {
         for (const Subtotal& binade : row.binades) {
-          if (binade.tally.breaches.count > 0) parts.push_back(breaches_in(binade, row.mode));
+          if (binade.tally.breaches.count == 0) continue;
+          const auto probed = probe_hashes.find(binade.first >> shift);
+          parts.push_back(
+              breaches_in(binade, row.mode, probed != probe_hashes.end() ? probed->second : 0));
         }
+        FPMATH_ASSERT(!parts.empty());
       } else {
-        parts.push_back({1, folded(hash_of_text(remark.text, hash_of_text(remark.call))),
-                         row.tally.worst.at.input, row.mode});
+        // Only undecided inputs can be known of these, and the oracle alone chooses them.
+        const Finding& undecided = row.tally.undecided;
+        parts.push_back({failure.can_be_known ? undecided.count : 1,
+                         folded(digest_of(undecided.first.input, 1)), undecided.first.input,
+                         row.mode});
       }
     }
   }

@@ -1,6 +1,7 @@
 // What fails in an audit or in a run of C's rules, in the form in which a file can know it.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +20,9 @@ struct Failure {
   std::string again{};
   /// The failure is a known one and some more, and the example is among those.
   bool is_traced = false;
+  /// An audit finds only one call that changes the mode, or that does not repeat. To know that one
+  /// would hide all others.
+  bool can_be_known = true;
 };
 
 /// The ends of a rule's name that tell which inputs broke it: those of a sweep or a whole search,
@@ -35,10 +39,17 @@ inline constexpr std::string_view at_listed_inputs = "/at";
 [[nodiscard]] std::vector<Failure> rule_failures(const Conformance& conformance,
                                                  std::span<const KnownFailure> known);
 
+/// For each group of binades, a hash of the subject's results at the probes and traps in it.
+using ProbeHashes = std::map<Encoding, std::uint64_t>;
+
+/// Throws `SubjectFailure`.
+[[nodiscard]] ProbeHashes hash_probes(const Subject& subject, Mode mode);
+
 /// The failures of finished audits of one row each, taken together. `ending` follows each rule's
 /// name.
 [[nodiscard]] std::vector<Failure> audit_failures(std::span<const Audit> audits,
                                                   std::string_view ending,
+                                                  const ProbeHashes& probe_hashes,
                                                   std::span<const KnownFailure> known);
 
 }  // namespace fpmath::check

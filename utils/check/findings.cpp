@@ -44,11 +44,14 @@ class Comparison {
       add(Weight::failure, "no limit",
           fmt::format("some inputs have no line, beside {}", limit_text(*limit)));
     }
+    // Without a line of its own, a function that `*` covers could vanish unnoticed.
+    if (file_.has_measured_line() && file_.lines_of(operation_.name()).empty())
+      add(Weight::failure, "appeared", "the file has no line for it; --update adds one");
     const auto known = old_ != nullptr ? old_->known : std::vector<KnownFailure>{};
     std::uint64_t same = 0;
     for (const Failure& failure : found_.failures) {
       const auto old = std::ranges::find(known, failure.id.rule, &KnownFailure::rule);
-      if (old == known.end()) {
+      if (old == known.end() || !failure.can_be_known) {
         add_new(failure);
       } else if (*old != failure.id) {
         add_changed(failure, *old);
@@ -127,6 +130,18 @@ std::optional<Remark> crash_remark(std::span<const Measurement> measurements) {
   return std::nullopt;
 }
 
+/// Returns the number of failures that an update will write, and adds a remark for each other one.
+std::uint64_t count_knowable(const Measurement& found, std::vector<Remark>& remarks) {
+  for (const Failure& failure : found.failures) {
+    if (failure.can_be_known) continue;
+    remarks.push_back({Weight::failure, "cannot be known",
+                       fmt::format("{0}: {1}; mend that, or add the line '{0} skip'",
+                                   found.line.function, failure.text),
+                       failure.call, failure.again});
+  }
+  return std::ranges::count_if(found.failures, &Failure::can_be_known);
+}
+
 }  // namespace
 
 ExitStatus Findings::exit_status() const {
@@ -154,7 +169,8 @@ Findings findings_of(const Profile& file, const Measurements& measured, const Ab
     Evidence least = Evidence::swept;
     std::uint64_t inputs = 0;
     for (const Measurement& found : measurements) {
-      findings.known += update ? found.failures.size() : Comparison(file, found, remarks).run();
+      findings.known +=
+          update ? count_knowable(found, remarks) : Comparison(file, found, remarks).run();
       inputs += found.inputs;
       least = std::min(least, found.line.evidence);
     }

@@ -142,7 +142,7 @@ class AccuracyRun {
     return is_searched(operation_, full_) ? Evidence::searched : Evidence::swept;
   }
 
-  /// Throws `Stop`.
+  /// Throws `Stop` or `SubjectFailure`.
   void fill(Measurement& found) {
     Audits audits;
     if (options_.update && file_.takes_measured_limit(operation_, mode_)) {
@@ -164,7 +164,10 @@ class AccuracyRun {
     }
 
     const auto add_failures = [&](std::span<const Audit> some, std::string_view ending) {
-      std::ranges::move(audit_failures(some, ending, known_of(file_, operation_, mode_)),
+      // A whole run has the sample's probes too, and a listed input is known exactly.
+      const bool has_probes = ending.empty() && some[0].rows.front().tally.breaches.count > 0;
+      const ProbeHashes hashes = has_probes ? hash_probes(subject_, mode_) : ProbeHashes{};
+      std::ranges::move(audit_failures(some, ending, hashes, known_of(file_, operation_, mode_)),
                         std::back_inserter(found.failures));
       for (const Audit& audit : some) found.inputs += audit.rows.front().tally.inputs();
     };
@@ -235,6 +238,8 @@ std::optional<Measurement> measured(const Subject& subject, Mode mode, const Pro
   } catch (const AccuracyRun::Stop& stop) {
     if (!stop.crash) return std::nullopt;
     found.crash = crash_of(subject, *stop.crash);
+  } catch (const SubjectFailure& crash) {
+    found.crash = crash_of(subject, crash);
   }
   return found;
 }

@@ -36,8 +36,12 @@ class Editor {
   void renew(const Measurement& found) {
     ProfileLine now = found.line;
     now.known = found.ids();
-    const bool is_empty = !now.limit && now.inputs.empty() && now.known.empty();
     const auto lines = file_.lines_of(now.function);
+    // Some line has to name the function and the mode, or a later run would not miss them.
+    const bool is_empty = !now.limit && now.inputs.empty() && now.known.empty() &&
+                          std::ranges::any_of(lines, [&](const ProfileLine& line) {
+                            return !line.is_measured() && line.mode() == now.mode();
+                          });
     const auto old = std::ranges::find_if(lines, [&](const ProfileLine& line) {
       return line.is_measured() && line.output == now.output && line.mode() == now.mode();
     });
