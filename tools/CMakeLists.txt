@@ -35,7 +35,7 @@ target_compile_definitions(fpmath PRIVATE FPMATH_VERSION="${PROJECT_VERSION}")
 target_compile_options(fpmath PRIVATE -O0)
 target_precompile_headers(fpmath PRIVATE <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp>)
 
-target_link_libraries(fpmath PRIVATE fpmath::stencil_harness fpmath::trace)
+target_link_libraries(fpmath PRIVATE fpmath::stencil_harness fpmath::trace fpmath::watch)
 add_executable(fpmath::fpmath ALIAS fpmath)
 # Names such as `kernel` and `run` belong to the top project.
 if(PROJECT_IS_TOP_LEVEL)

@@ -225,7 +225,7 @@ Command add_audit_command(CLI::App& app) {
   options->plots.add_to(*command, options->audit.request.plot);
   add_json_option(*command, options->json);
   add_output_option(*command, "--export", options->found_cases,
-                    "Write the worst cases to this .wc file");
+                    "Write the worst cases, and inputs that cover the branches, to this .wc file");
   return {command, [command, options] {
             options->audit.request.search.wanted =
                 command->count("--budget") + command->count("--count") > 0;

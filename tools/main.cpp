@@ -16,6 +16,7 @@
 #include "fpmath/utils/subject/worker/server.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/standard_streams.h"
+#include "fpmath/utils/watch/copy.h"
 
 namespace fpmath {
 namespace {
@@ -81,7 +82,7 @@ class ExitGuard {
 }  // namespace fpmath
 
 int main(int argc, char** argv) {
-  fpmath::serve_if_worker(argc, argv, fpmath::open_library_here);
+  fpmath::serve_if_worker(argc, argv, fpmath::open_library_here, fpmath::watch::watched_copy);
   fpmath::outlive_closed_streams();
   const fpmath::ExitGuard guard;
   try {

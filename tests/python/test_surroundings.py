@@ -155,8 +155,8 @@ def test_a_nan_is_outside_the_range(fpmath, function):
 
 
 def test_a_nan_that_only_the_shape_meets(fpmath):
-    # The check takes consecutive inputs from the start of the range, and a search does not.
-    source = "double f(double x) { return x == 2.1 + 777 * 0x1p-51 ? NAN : tanh(x); }"
+    # The check takes consecutive inputs from the start of the range, and a search does not. No branch leads it there.
+    source = "double f(double x) { return tanh(x) + 0 / (x - (2.1 + 777 * 0x1p-51)); }"
     words = ["--range", "2.1:2.100000001", "--count", 1]
     assert outside_the_range(fpmath, "tanh", source, *words, status=1)["breaks"] == 1
 

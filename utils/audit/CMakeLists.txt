@@ -27,6 +27,7 @@ fpmath_add_library(audit
   search/distance_runner.cpp
   search/fixed_sample.cpp
   search/hard_rounds.cpp
+  search/path_rounds.cpp
   search/released_work.cpp
   search/search.cpp
   search/stages.cpp

@@ -8,6 +8,7 @@
 #include "fpmath/utils/audit/listed.h"
 #include "fpmath/utils/audit/lone_call.h"
 #include "fpmath/utils/audit/plot/plot_watch.h"
+#include "fpmath/utils/audit/search/path_rounds.h"
 #include "fpmath/utils/audit/search/search.h"
 #include "fpmath/utils/audit/sweep/exhaustive.h"
 #include "fpmath/utils/audit/sweep/grid.h"
@@ -55,6 +56,16 @@ void add_change_of_mode(const Input& input, Encoding result, Audit& audit) {
   }
 }
 
+/// For the rows of whole sweeps, and not those of the named ranges within them.
+void add_branches_of_sweep(const AuditContext& context) {
+  std::optional<PathRounds> paths;
+  for (Row& row : context.audit.rows) {
+    if (!row.is_exhaustive() || row.binades.empty()) continue;
+    if (!paths) paths.emplace(context, "").learn_only();
+    paths->describe(row);
+  }
+}
+
 auto method_for(const Operation& operation, const AuditRequest& request) {
   if (is_searched(operation, request)) return audit_by_search;
   return can_certify(operation) ? audit_exhaustively : audit_grid;
@@ -97,12 +108,14 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   if (request.plot.wanted) observer = &plots.emplace(trial, request, audit, observer);
   Scheduler scheduler(workers, request.job_prefix + label + ' ', observer);
   Progress progress(label, workers.show_progress);
-  const AuditContext context{watch ? watch->trial() : trial, request, scheduler, progress, audit,
-                             watch ? &*watch : nullptr};
+  const AuditContext context{
+      watch ? watch->trial() : trial, request,      scheduler, progress, audit,
+      watch ? &*watch : nullptr,      trial.subject};
 
   if (!request.list.empty()) audit_list(context);
   if (plots) plots->finish_rows();
   if (!request.list_only) method_for(operation, request)(context);
+  if (!request.list_only && !audit.subject.compiler.empty()) add_branches_of_sweep(context);
   if (plots) plots->finish_rows();
   if (watch) watch->finish_rows();
   if (request.shape) check_shape(context);

@@ -32,6 +32,8 @@ struct SearchOptions {
   /// Only the fixed inputs and one survey are tried, in place of any long sweep too. Which inputs
   /// those are does not depend on the subject's results.
   bool quick = false;
+  /// The subject's code is not watched, so that equal results lead to equal inputs.
+  bool blind = false;
 };
 
 struct FlagOptions {

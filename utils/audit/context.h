@@ -17,6 +17,8 @@ struct AuditContext {
   Audit& audit;
   /// If flags are judged.
   FlagWatch* flag_watch = nullptr;
+  /// The user's subject, for which the trial's may stand in.
+  const Subject& subject = trial.subject;
 
   [[nodiscard]] int threads() const { return scheduler.workers().threads; }
 };

@@ -5,8 +5,8 @@
 
 namespace fpmath::inline audit {
 
-void run_list(const Trial& trial, std::vector<Input> inputs, Judge& mpfr,
-              std::span<Tally> tallies) {
+void run_list(const Trial& trial, std::vector<Input> inputs, Judge& mpfr, std::span<Tally> tallies,
+              const std::function<void(const Input&, double)>& on_error) {
   inputs = trial.without_excluded(std::move(inputs));
   if (inputs.empty()) return;
   Calls calls(trial);
@@ -24,6 +24,7 @@ void run_list(const Trial& trial, std::vector<Input> inputs, Judge& mpfr,
           mpfr.verdict(one.input, one.result, trial.effective(trial.modes[mode]));
       tallies[mode].add_with_example(one, verdict);
       if (ErrorSink* sink = sink_of_job(mode)) sink->add(one.input, verdict);
+      if (on_error && !verdict.undecided) on_error(one.input, verdict.error);
     }
   }
   tallies.front().exact_calls += mpfr.take_exact_calls();

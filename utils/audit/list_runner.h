@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "fpmath/utils/audit/trial.h"
@@ -9,7 +10,8 @@
 namespace fpmath::inline audit {
 
 /// Runs the subject in every mode on those of `inputs` that are not excluded, and adds MPFR's
-/// verdicts to a tally for each mode.
-void run_list(const Trial& trial, std::vector<Input> inputs, Judge& mpfr, std::span<Tally> tallies);
+/// verdicts to a tally for each mode. `on_error`, if set, is told each verdict's input and error.
+void run_list(const Trial& trial, std::vector<Input> inputs, Judge& mpfr, std::span<Tally> tallies,
+              const std::function<void(const Input&, double)>& on_error = {});
 
 }  // namespace fpmath::inline audit

@@ -10,6 +10,7 @@
 #include "fpmath/utils/audit/plot/plot.h"
 #include "fpmath/utils/audit/shape.h"
 #include "fpmath/utils/audit/trial.h"
+#include "fpmath/utils/subject/paths/paths.h"
 #include "fpmath/utils/verdict/tally.h"
 
 namespace fpmath::inline audit {
@@ -41,6 +42,17 @@ struct HardEvidence {
   int misrounds_from = 0;
 };
 
+/// What watching the subject's code showed. See `Paths`.
+struct BranchReport {
+  std::uint64_t reached = 0;
+  std::uint64_t total = 0;
+  std::vector<SourceLine> unreached{};
+  /// Inputs that reach all of those branches, with their correct results.
+  std::vector<Case> cover{};
+  /// If the limit is broken: the worst input and the first that breaks it, with their paths' sides.
+  std::vector<std::pair<Input, std::vector<Stretch>>> failing_paths{};
+};
+
 /// What a row's worst input gave when it was tried again alone, and MPFR's verdict on that.
 struct LoneCall {
   Encoding result;
@@ -69,6 +81,9 @@ struct Row {
   /// The error of each of `SearchOptions::recalled` that is in the range.
   std::vector<Worst> rejudged{};
   std::optional<HardEvidence> hard{};
+  std::optional<BranchReport> branches{};
+  /// If there is none although it was sought, the reason.
+  std::string unwatched{};
   /// If they were judged.
   std::optional<FlagReport> flags{};
   std::optional<Shape> shape{};

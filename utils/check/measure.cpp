@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "fpmath/utils/audit/search/path_rounds.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/schema/writer.h"
@@ -98,6 +99,8 @@ struct Audits {
   std::vector<Audit> whole;
   /// One for each listed input.
   std::vector<Audit> listed;
+  /// That of `listed`.
+  Limit limit{};
 
   [[nodiscard]] OrdinaryErrors errors_up_to(double threshold, const Limit& lines = {}) const {
     OrdinaryErrors errors(threshold);
@@ -127,7 +130,7 @@ class AccuracyRun {
         file_(file),
         options_(options),
         sample_{.ranges = ranges_or_all(operation_, {}), .search = {.quick = true}},
-        full_{.ranges = sample_.ranges} {
+        full_{.ranges = sample_.ranges, .search = {.blind = true}} {
     if (is_searched(operation_, full_)) full_.search.count = search_length(operation_);
     for (const ProfileLine& line : file.lines_of(operation_.name())) {
       if (!line.is_for(operation_, mode)) continue;
@@ -148,12 +151,13 @@ class AccuracyRun {
     if (options_.update && file_.takes_measured_limit(operation_, mode_)) {
       audits = audit_under_new_limit(found.line);
     } else if (const std::optional<Limit> limit = file_.limit(operation_, {}, mode_)) {
-      audits = {audit_whole(*limit), audit_listed(*limit)};
+      audits = {audit_whole(*limit), audit_listed(*limit), *limit};
       if (!options_.update && limit->max_ulp != infinite_error) {
         found.line.limit =
             audits.errors_up_to(std::max(limit->max_ulp, largest_ordinary_error)).limit();
       }
     }
+    if (evidence() == Evidence::searched && audits.limit.is_set()) list_faults_on_paths(audits);
     // An input of the measured line that now fails stays there, since nothing else may find it.
     for (const Audit& audit : audits.listed) {
       const Tally& tally = audit.rows.front().tally;
@@ -193,7 +197,49 @@ class AccuracyRun {
     if (is_exact || limit.restricted || errors.has_others() || audits.have_doubts())
       audits.whole = audit_whole(limit);
     audits.listed = audit_listed(limit);
+    audits.limit = limit;
     return audits;
+  }
+
+  /// The inputs of the subject's paths change with its compiler, so no digest may depend on them.
+  /// They only add one listed input to each binade that fails nowhere else. A measured limit is
+  /// that of other inputs, so only an error that is not ordinary counts against it.
+  void list_faults_on_paths(Audits& audits) const {
+    constexpr int rounds = 4;
+    const int shift = binade_group_shift(operation_.argument_type());
+    std::set<Encoding> failing;
+    const auto note = [&](const Audit& done) {
+      for (const Subtotal& binade : done.rows.front().binades) {
+        if (binade.tally.breaches.count > 0) failing.insert(binade.first >> shift);
+      }
+    };
+    std::ranges::for_each(audits.whole, note);
+    std::ranges::for_each(audits.listed, note);
+
+    const Trial trial{subject_, {mode_}, audits.limit};
+    const AuditRequest request{.ranges = full_.ranges};
+    Scheduler scheduler({options_.threads}, "");
+    Progress progress("", false);
+    Audit unreported{operation_, subject_.info(), audits.limit};
+    const AuditContext context{trial, request, scheduler, progress, unreported};
+    PathRounds paths(context, "path");
+    for (int round = 0; round < rounds && paths.has_more(); ++round) {
+      const auto parts = paths.run_round();
+      if (scheduler.stopped()) throw Stop{scheduler.failure()};
+      for (const auto& [first, last, tally] : parts.front()) {
+        if (tally.breaches.count == 0 || (file_.takes_measured_limit(operation_, mode_) &&
+                                          tally.worst.error <= largest_ordinary_error))
+          continue;
+        for (const Input& input : {tally.worst.at.input, tally.breaches.first.input}) {
+          if (!failing.contains(first >> shift))
+            note(audits.listed.emplace_back(audit_one(audits.limit, input)));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] Audit audit_one(const Limit& limit, const Input& input) const {
+    return audit(limit, {.list = {input}, .list_name = "at", .list_only = true});
   }
 
   [[nodiscard]] Audit audit(const Limit& limit, const AuditRequest& request) const {
@@ -212,8 +258,7 @@ class AccuracyRun {
   [[nodiscard]] std::vector<Audit> audit_listed(const Limit& limit) const {
     std::vector<Audit> audits;
     audits.reserve(listed_.size());
-    for (const Input& input : listed_)
-      audits.push_back(audit(limit, {.list = {input}, .list_name = "at", .list_only = true}));
+    for (const Input& input : listed_) audits.push_back(audit_one(limit, input));
     return audits;
   }
 

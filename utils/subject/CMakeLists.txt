@@ -40,6 +40,10 @@ fpmath_add_library(subject
   native/survey.cpp
   native/symbol_library.cpp
   native/toolchain.cpp
+  native/watching.cpp
+  paths/argument_moves.cpp
+  paths/learner.cpp
+  paths/path_map.cpp
   program/connection.cpp
   program/program_files.cpp
   program/program_library.cpp

@@ -1,5 +1,6 @@
 // Square roots for searches to compare. All but `steady` and its `twin` are wrong somewhere.
 #include <fenv.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -28,7 +29,9 @@ double drifted(double x) { return moved(x, bits_of(x) % 3 == 0); }
 double wrong_at(double x) {
   static double at = -1;
   if (at < 0) at = getenv("AT") != NULL ? strtod(getenv("AT"), NULL) : 0;
-  return moved(x, x == at ? 5 : 0);
+  // It is 0 there and 1 elsewhere, by no comparison that a search could watch.
+  const double away = ceil(fmin(fabs(x - at), 1));
+  return moved(x, 5 - 5 * (int)away);
 }
 
 // Above 1.001 they round to nearest in every mode, so no wrong result has the largest error.

@@ -1,5 +1,7 @@
 #include "fpmath/utils/audit/search/box.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -160,6 +162,37 @@ std::vector<Tally> sample_box(const Trial& trial, const Box& box, const AuditReq
   if (trial.operation().format == FormatId::binary32)
     return BoxSampler<float>(trial, box, request).run();
   return BoxSampler<double>(trial, box, request).run();
+}
+
+std::vector<std::vector<Tally>> sample_boxes(const AuditContext& context,
+                                             const std::vector<Box>& boxes,
+                                             const std::string& job_name) {
+  auto results = context.scheduler.run<Tally>({
+      .count = boxes.size(),
+      .key =
+          [&](std::size_t i) {
+            const Box& box = boxes[i];
+            std::string key = fmt::format("{} {:x} {}", job_name, box.seed, box.cluster_size);
+            for (int k = 0; k < context.trial.operation().arity(); ++k) {
+              key += fmt::format(" {:x} {:x} {:x}", box.sides[k].first, box.sides[k].last,
+                                 box.hint.value_or(Input{})[k]);
+            }
+            return key;
+          },
+      .run = [&](std::size_t i,
+                 int) { return sample_box(context.trial, boxes[i], context.request); },
+  });
+  for (const std::vector<Tally>& tallies : results) {
+    for (const Tally& tally : tallies) context.audit.exact_calls += tally.exact_calls;
+  }
+  return results;
+}
+
+Subtotal subtotal_of(const Trial& trial, const Box& box, const Tally& tally) {
+  const NumberLine line(trial.operation().argument_type());
+  const auto [first, last] =
+      std::minmax({line.encoding(box.sides[0].first), line.encoding(box.sides[0].last)});
+  return {first, last, tally};
 }
 
 }  // namespace fpmath::inline audit

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "fpmath/utils/audit/audit.h"
+#include "fpmath/utils/audit/context.h"
 #include "fpmath/utils/inputs/line.h"
 
 namespace fpmath::inline audit {
@@ -25,5 +25,13 @@ struct Box {
 /// judged.
 [[nodiscard]] std::vector<Tally> sample_box(const Trial& trial, const Box& box,
                                             const AuditRequest& request);
+
+/// Runs `sample_box` as a job for each. A job that was not run has no tallies.
+[[nodiscard]] std::vector<std::vector<Tally>> sample_boxes(const AuditContext& context,
+                                                           const std::vector<Box>& boxes,
+                                                           const std::string& job_name);
+
+/// A box's tally, with the bounds of its first argument.
+[[nodiscard]] Subtotal subtotal_of(const Trial& trial, const Box& box, const Tally& tally);
 
 }  // namespace fpmath::inline audit

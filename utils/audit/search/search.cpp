@@ -16,6 +16,7 @@
 #include "fpmath/utils/audit/search/cluster.h"
 #include "fpmath/utils/audit/search/fixed_sample.h"
 #include "fpmath/utils/audit/search/hard_rounds.h"
+#include "fpmath/utils/audit/search/path_rounds.h"
 #include "fpmath/utils/audit/search/released_work.h"
 #include "fpmath/utils/audit/search/stages.h"
 #include "fpmath/utils/inputs/aimed.h"
@@ -68,6 +69,11 @@ bool judges_clusters_on_device(const Subject& subject) {
   return subject.device_auditor() != nullptr && subject.device_auditor()->judges_clusters();
 }
 
+/// The boxes in a checkpoint whose search did not start by learning paths, as none of 579190f did.
+std::uint64_t boxes_without_paths(const Scheduler& scheduler) {
+  return scheduler.recorded("path ").empty() ? scheduler.recorded("box ").size() : 0;
+}
+
 class Search {
  public:
   explicit Search(const AuditContext& context)
@@ -81,7 +87,10 @@ class Search {
         groups_(context.trial.modes.size()),
         fixed_(groups_.size()),
         stages_(context),
-        rejudged_(groups_.size()) {
+        rejudged_(groups_.size()),
+        unwatched_boxes_(boxes_without_paths(context.scheduler)),
+        paths_(context, unwatched_boxes_ > 0 ? "later path" : "path"),
+        path_groups_(groups_.size()) {
     ranges_.resize(max_arguments, {"", {{0, 0}}});
   }
 
@@ -106,8 +115,14 @@ class Search {
       add_hard_cases();
     } else {
       add_parts(trap_parts);
+      add_paths();
       survey_and_descend(sample_parts);
     }
+    for (std::size_t mode = 0; mode < groups_.size(); ++mode) {
+      for (const auto& [group, part] : path_groups_[mode]) merge_part(groups_[mode], part);
+    }
+    if (path_rounds_ == 0 && paths_.has_more() && !context_.scheduler.stopped())
+      add_if_revealing(paths_.run_round());
     add_rows();
   }
 
@@ -129,12 +144,14 @@ class Search {
       if (epoch == 0) add_if_revealing(sample_parts);
       if (inputs_ == 0 && context_.trial.excluded) break;
       add_hard_cases();
+      add_paths();
       // Within three descents no group is chosen twice, so that the runners-up get their turn.
       std::set<Ordinal> visited;
       for (const Box& box : boxes) visited.insert(box.sides[0].first >> shift_);
       while (!boxes.empty() && !finished()) {
         boxes = refine(boxes, samples);
         add_hard_cases();
+        add_paths();
       }
       resting_.merge(visited);
       if (epoch % 3 == 2) resting_.clear();
@@ -147,9 +164,9 @@ class Search {
 
   [[nodiscard]] bool finished() const {
     const SearchOptions& options = context_.request.search;
-    const double done = options.count
-                            ? static_cast<double>(inputs_) / static_cast<double>(*options.count)
-                            : context_.progress.seconds() / options.seconds;
+    const double done = options.count ? static_cast<double>(inputs_ + path_inputs_) /
+                                            static_cast<double>(*options.count)
+                                      : context_.progress.seconds() / options.seconds;
     context_.progress.show(std::min(done, 1.0));
     return context_.scheduler.stopped() || context_.scheduler.any(done >= 1);
   }
@@ -161,8 +178,12 @@ class Search {
   }
 
   void add_part(std::size_t mode, const Subtotal& part) {
-    const auto [entry, is_new] = groups_[mode].try_emplace(part.first >> shift_, part);
+    merge_part(groups_[mode], part);
     if (mode == 0) inputs_ += part.tally.inputs();
+  }
+
+  void merge_part(std::map<Encoding, Subtotal>& groups, const Subtotal& part) const {
+    const auto [entry, is_new] = groups.try_emplace(part.first >> shift_, part);
     if (is_new) return;
     Subtotal& group = entry->second;
     group.first = std::min(group.first, part.first);
@@ -270,6 +291,24 @@ class Search {
     }
   }
 
+  /// The first round is run whatever the budget. The next are due after so many boxes of the rest
+  /// of the search, a number that grows slowly. A resumed search first does what it did before.
+  void add_paths() {
+    constexpr std::uint64_t boxes_between = 1024;
+    const std::uint64_t due = boxes_between * path_rounds_ * (path_rounds_ + 8) / 8;
+    if (!paths_.has_more() || context_.scheduler.stopped() || boxes_ < unwatched_boxes_ + due ||
+        (boxes_ > 0 && finished()))
+      return;
+    ++path_rounds_;
+    const auto parts = paths_.run_round();
+    for (std::size_t mode = 0; mode < parts.size(); ++mode) {
+      for (const Subtotal& part : parts[mode]) {
+        merge_part(path_groups_[mode], part);
+        if (mode == 0) path_inputs_ += part.tally.inputs();
+      }
+    }
+  }
+
   void add_recalled() {
     const auto parts =
         judge_list(context_, within_ranges(context_.request.search.recalled), "case", 1);
@@ -371,12 +410,8 @@ class Search {
 
   void add_boxes(const std::vector<Box>& boxes, const std::vector<std::vector<Tally>>& results) {
     for (std::size_t i = 0; i < boxes.size(); ++i) {
-      const auto [first, last] = std::minmax(
-          {line_.encoding(boxes[i].sides[0].first), line_.encoding(boxes[i].sides[0].last)});
-      for (std::size_t mode = 0; mode < std::min(results[i].size(), groups_.size()); ++mode) {
-        add_part(mode, {first, last, results[i][mode]});
-        context_.audit.exact_calls += results[i][mode].exact_calls;
-      }
+      for (std::size_t mode = 0; mode < std::min(results[i].size(), groups_.size()); ++mode)
+        add_part(mode, subtotal_of(context_.trial, boxes[i], results[i][mode]));
     }
   }
 
@@ -390,20 +425,8 @@ class Search {
       box.clusters = 2 * split;
       box.cluster_size = samples * factor_ / split;
     }
-    const auto results = context_.scheduler.run<Tally>({
-        .count = boxes.size(),
-        .key =
-            [&](std::size_t i) {
-              std::string key = fmt::format("box {:x} {}", boxes[i].seed, boxes[i].cluster_size);
-              for (int k = 0; k < operation_.arity(); ++k) {
-                key += fmt::format(" {:x} {:x} {:x}", boxes[i].sides[k].first,
-                                   boxes[i].sides[k].last, boxes[i].hint.value_or(Input{})[k]);
-              }
-              return key;
-            },
-        .run = [&](std::size_t i,
-                   int) { return sample_box(context_.trial, boxes[i], context_.request); },
-    });
+    const auto results = sample_boxes(context_, boxes, "box");
+    boxes_ += boxes.size();
     add_boxes(boxes, results);
     stages_.note(inputs_, [&](std::size_t mode) { return seen(mode); });
     for (std::size_t i = 0; first_survey && i < boxes.size(); ++i) {
@@ -465,6 +488,7 @@ class Search {
       row.fixed_samples.push_back(stages_.row(mode));
       if (hard_) row.hard = hard_->evidence(mode);
       row.rejudged = std::move(rejudged_[mode]);
+      paths_.describe(row);
       context_.audit.rows.push_back(std::move(row));
     }
   }
@@ -484,6 +508,13 @@ class Search {
   std::vector<std::vector<Row>> fixed_;
   Stages stages_;
   std::vector<std::vector<Worst>> rejudged_;
+  std::uint64_t unwatched_boxes_;
+  PathRounds paths_;
+  /// The verdicts and inputs of `paths_`. They steer nothing else, and join the others at the end.
+  std::vector<std::map<Encoding, Subtotal>> path_groups_;
+  std::uint64_t path_inputs_ = 0;
+  std::uint64_t path_rounds_ = 0;
+  std::uint64_t boxes_ = 0;
   /// The groups that are surveyed but not refined for now.
   std::set<Ordinal> resting_;
   /// The groups that no polynomial served in the first survey.

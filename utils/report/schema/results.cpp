@@ -137,6 +137,26 @@ static void list_fields(Codec& field, HardCases& hard) {
   field.if_set("misrounds_from", hard.misrounds_from);
 }
 
+static void list_fields(Codec& field, UnreachedLine& place) {
+  field.required("file", place.file);
+  field.required("line", place.line);
+}
+
+static void list_fields(Codec& field, FailingPath& path) {
+  field.required("input", path.input, Text::numbers);
+  field.required("from", path.from, Text::numbers);
+  field.required("to", path.to, Text::numbers);
+  field.check(path.to.size() == path.from.size(), "as many numbers as from");
+}
+
+static void list_fields(Codec& field, Branches& branches) {
+  field.required("reached", branches.reached);
+  field.required("total", branches.total);
+  field.always("unreached", branches.unreached);
+  field.always("cover", branches.cover);
+  field.if_set("failing_paths", branches.failing_paths);
+}
+
 static void list_fields(Codec& field, Unrepeated& call) {
   field.always("result", call.result);
   field.always("ulp", call.ulp);
@@ -205,6 +225,8 @@ static void list_fields(Codec& field, Accuracy& row) {
   field.always("not_checked", row.not_checked);
   list_fields(field, static_cast<Figures&>(row));
   field.if_set("hard", row.hard);
+  field.if_set("branches", row.branches);
+  field.if_set("unwatched", row.unwatched);
   field.if_set("wrong_flags", row.wrong_flags);
   field.when(row.wrong_flags.has_value(), "wrong_errno", row.wrong_errno);
   field.when(row.wrong_flags.has_value(), "strict", row.strict);

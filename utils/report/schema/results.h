@@ -226,6 +226,27 @@ struct HardCases {
   std::uint64_t misrounds_from = 0;
 };
 
+struct UnreachedLine {
+  std::string file;
+  std::uint64_t line = 0;
+};
+
+/// For each argument, the values around `input` that keep to its path while the others stay.
+struct FailingPath {
+  Arguments input;
+  Arguments from;
+  Arguments to;
+};
+
+/// See `BranchReport`.
+struct Branches {
+  std::uint64_t reached = 0;
+  std::uint64_t total = 0;
+  std::vector<UnreachedLine> unreached;
+  std::vector<Example> cover;
+  std::vector<FailingPath> failing_paths;
+};
+
 /// What the worst input gave in a lone call.
 struct Unrepeated {
   std::string result;
@@ -293,6 +314,8 @@ struct Accuracy : Origin, Figures {
   std::string rests_on;
   std::vector<std::string> not_checked;
   std::optional<HardCases> hard;
+  std::optional<Branches> branches;
+  std::string unwatched;
   std::vector<FixedSample> fixed_samples;
   /// A baseline's worst cases.
   std::vector<JudgedCase> rejudged;

@@ -250,6 +250,26 @@ StoredPlot stored_plot(const Plot& plot) {
   return stored;
 }
 
+Branches stored_branches(const Operation& operation, const BranchReport& report) {
+  Branches stored{report.reached, report.total, {}, {}, {}};
+  for (const auto& [file, line] : report.unreached)
+    stored.unreached.push_back({printable(file), line});
+  for (const auto& [input, correct] : report.cover)
+    stored.cover.push_back({operation.arguments(input), operation.result_text(correct)});
+  for (const auto& [input, sides] : report.failing_paths) {
+    Input from{};
+    Input to{};
+    for (std::size_t k = 0; k < sides.size(); ++k) {
+      const NumberLine line(operation.argument_type(k));
+      from.at(k) = line.encoding(sides[k].first);
+      to.at(k) = line.encoding(sides[k].last);
+    }
+    stored.failing_paths.push_back(
+        {operation.arguments(input), operation.arguments(from), operation.arguments(to)});
+  }
+  return stored;
+}
+
 Accuracy stored_row(const Audit& audit, const Row& row) {
   constexpr std::array<std::string_view, 3> methods{"sweep", "search", "list"};
   const Operation& operation = audit.operation;
@@ -280,6 +300,8 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
     stored.hard = {hard->cases, count(hard->hardest), count(hard->complete_from),
                    count(hard->misrounds_from)};
   }
+  if (row.branches) stored.branches = stored_branches(operation, *row.branches);
+  stored.unwatched = row.unwatched;
   if (row.flags) store_flags(audit, *row.flags, row.mode, stored);
   for (const Row& list : row.fixed_samples) {
     FixedSample& sample = stored.fixed_samples.emplace_back();

@@ -118,10 +118,10 @@ std::string breach_text(const Accuracy& row) {
   }
   if (parts.size() > intervals_shown)
     table.add({fmt::format("and {} more, in the JSON", parts.size() - intervals_shown)});
-  return fmt::format("\n{}, {}, {}: {}\n  again: {}\n  inputs that break the limit of {}: {}\n{}",
+  return fmt::format("\n{}, {}, {}: {}\n  again: {}\n{}  inputs that break the limit of {}: {}\n{}",
                      call_text(row.function, shown.input), row.library_and_version(), mode_of(row),
-                     what, with_input(row.again, shown.input), stored_limit_text(*row.limit),
-                     with_commas(row.over_limit), table.text());
+                     what, with_input(row.again, shown.input), path_text(row, shown.input),
+                     stored_limit_text(*row.limit), with_commas(row.over_limit), table.text());
 }
 
 std::string mode_section(std::span<const Accuracy> rows, Detail detail) {
@@ -139,7 +139,7 @@ std::string mode_section(std::span<const Accuracy> rows, Detail detail) {
     if (row.seed)
       text +=
           fmt::format("  searched with seed {}: the largest error is a lower bound\n", *row.seed);
-    if (detail != Detail::brief) text += '\n' + histogram_text(row);
+    if (detail != Detail::brief) text += branches_text(row) + '\n' + histogram_text(row);
     text += kinds_text(row);
     if (detail != Detail::brief) text += measures_text(row);
     text += shape_text(row);
@@ -276,6 +276,14 @@ std::string found_cases_text(const Document& document) {
     for (const Binade& binade : row.binades) {
       if (binade.misrounded > 0) add(binade.worst_input, ulp_text(binade.max_ulp) + " ULP" + mode);
     }
+  }
+  for (const Accuracy& row : document.audits) {
+    if (!row.branches || row.branches->total == 0) continue;
+    text += fmt::format("# These reach {} of {} branches. Each has its correct {}, {}.\n",
+                        row.branches->reached, row.branches->total,
+                        row.output.empty() ? "result" : row.output, mode_of(row));
+    for (const auto& [input, correct] : row.branches->cover)
+      text += fmt::format("{} # {}\n", fmt::join(input, ","), correct);
   }
   return text;
 }

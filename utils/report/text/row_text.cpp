@@ -82,6 +82,35 @@ std::string shape_text(const Accuracy& row) {
   return text;
 }
 
+std::string branches_text(const Accuracy& row) {
+  constexpr std::size_t most_shown = 8;
+  if (!row.unwatched.empty()) return fmt::format("  branches not watched: {}\n", row.unwatched);
+  if (!row.branches || row.branches->total == 0) return "";
+  const std::span lines = row.branches->unreached;
+  std::string text =
+      fmt::format("  branches reached: {} of {}", row.branches->reached, row.branches->total);
+  for (std::size_t i = 0; i < std::min(lines.size(), most_shown); ++i) {
+    const auto& [file, line] = lines[i];
+    text += i == 0 ? "; not all at " : ", ";
+    if (i == 0 || file != lines[i - 1].file) text += file.substr(file.rfind('/') + 1) + ':';
+    text += std::to_string(line);
+  }
+  if (lines.size() > most_shown)
+    text += fmt::format(" and {} more, in the JSON", lines.size() - most_shown);
+  return text + '\n';
+}
+
+std::string path_text(const Accuracy& row, const Arguments& input) {
+  if (!row.branches || row.branches->total == 0) return "";
+  const auto path = std::ranges::find(row.branches->failing_paths, input, &FailingPath::input);
+  if (path == row.branches->failing_paths.end()) return "";
+  std::vector<std::string> sides;
+  sides.reserve(path->from.size());
+  for (std::size_t k = 0; k < path->from.size(); ++k)
+    sides.push_back(fmt::format("[{}, {}]", path->from[k], path->to[k]));
+  return fmt::format("  its path: {}\n", fmt::join(sides, " by "));
+}
+
 std::string flags_text(const Accuracy& row) {
   if (!row.wrong_flags) return "";
   std::string text = fmt::format("\n  wrong flags: {}", with_commas(*row.wrong_flags));

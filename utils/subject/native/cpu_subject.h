@@ -4,6 +4,7 @@
 
 #include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/native/reproducer.h"
+#include "fpmath/utils/subject/native/watching.h"
 #include "fpmath/utils/subject/subject.h"
 
 namespace fpmath::inline subject {
@@ -24,6 +25,10 @@ class CpuSubject final : public Subject {
 
   /// Has `remark` say whether calls keep changing this memory.
   void watch(std::vector<std::span<const char>> memory) { watched_ = std::move(memory); }
+
+  /// Its entry is null unless it was set.
+  [[nodiscard]] const NativeCode& code() const { return code_; }
+  void set_code(NativeCode code) { code_ = std::move(code); }
 
   /// The calls start in `program_state`. If one leaves another state, the batch gets the results
   /// that a program's next calls would, unless its column of signals records the change.
@@ -56,6 +61,7 @@ class CpuSubject final : public Subject {
   BatchFunction kernel_;
   BatchFunction bare_;
   Linkage linkage_;
+  NativeCode code_;
   /// The lowest input seen to change the control state, and what it did.
   mutable SideEffect change_;
   /// The ends of the first batch that has two, and its mode.

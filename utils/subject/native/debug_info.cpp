@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <span>
 #include <utility>
 
@@ -323,6 +324,35 @@ std::optional<Prototype> DebugInfo::pointee(const std::string& variable) const {
     }
   }
   return std::nullopt;
+}
+
+std::pair<std::string, std::uint64_t> DebugInfo::line_at(std::uint64_t offset) const {
+  // Clang writes no index of addresses, which libdw's own search needs.
+  Dwarf_Addr bias = 0;
+  for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;) {
+    if (dwarf_haspc(unit, offset - bias) <= 0) continue;
+    Dwarf_Line* const entry = dwarf_getsrc_die(unit, offset - bias);
+    const char* const file = dwarf_linesrc(entry, nullptr, nullptr);
+    int line = 0;
+    if (file != nullptr && dwarf_lineno(entry, &line) == 0) return {file, line};
+  }
+  return {};
+}
+
+bool has_same_code(const std::string& path, const std::string& other) {
+  const auto code_of = [](const std::string& file) {
+    const ElfFile elf(file);
+    std::map<GElf_Addr, std::string> code;
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+      GElf_Shdr header;
+      const Elf_Data* const data = elf_rawdata(section, nullptr);
+      if (gelf_getshdr(section, &header) != nullptr && (header.sh_flags & SHF_EXECINSTR) != 0 &&
+          data != nullptr && data->d_buf != nullptr)
+        code[header.sh_addr].assign(static_cast<const char*>(data->d_buf), data->d_size);
+    }
+    return code;
+  };
+  return code_of(path) == code_of(other);
 }
 
 std::string build_id_of(const std::string& path) {

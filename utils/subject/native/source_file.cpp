@@ -35,6 +35,12 @@ std::string compile_with(const SourceFile& source, const std::vector<std::string
   });
 }
 
+SourceFile unstripped(SourceFile source) {
+  std::erase_if(source.flags,
+                [](const std::string& flag) { return flag == "-s" || flag == "-Wl,-s"; });
+  return source;
+}
+
 bool is_safe_in_glue(bool cpp, const std::string& symbol, const std::string& type) {
   return has_only_names_and(cpp ? ":<>, " : "", symbol) && has_only_names_and("(),*[] ", type);
 }
@@ -109,19 +115,25 @@ std::optional<SourceFile> SourceFile::calling(const std::string& symbol,
 std::string SourceFile::compile() const { return compile_with(*this, {}); }
 
 std::string SourceFile::compile_for_types() const {
-  SourceFile unstripped = *this;
-  std::erase_if(unstripped.flags,
-                [](const std::string& flag) { return flag == "-s" || flag == "-Wl,-s"; });
   // Without optimisation it is quick, and no function is merged with another; but not all code
   // compiles so.
   for (const char* level : {"-O0", "-O1"}) {
     try {
-      return compile_with(unstripped, {level, "-g", "-gno-split-dwarf", "-fno-lto", "-w"});
+      return compile_with(unstripped(*this), {level, "-g", "-gno-split-dwarf", "-fno-lto", "-w"});
     } catch (const Error&) {
       continue;
     }
   }
   return "";
+}
+
+std::string SourceFile::compile_for_lines() const {
+  try {
+    std::string built = compile_with(unstripped(*this), {"-g1", "-gno-split-dwarf", "-w"});
+    return has_same_code(built, compile()) ? built : "";
+  } catch (const Error&) {
+    return "";
+  }
 }
 
 std::string SourceFile::preprocessed(const std::string& option) const {

@@ -39,6 +39,8 @@ struct SourceFile {
   /// A shared object with DWARF, which is not for running: DWARF would bring folders and line
   /// numbers into the build id. Empty if that fails.
   [[nodiscard]] std::string compile_for_types() const;
+  /// One with the code of `compile` at the same offsets, and its lines. Empty if that fails.
+  [[nodiscard]] std::string compile_for_lines() const;
 
   /// The text that the compiler sees, with line markers, as an option such as -dM changes it.
   /// Throws `Error` with its messages.

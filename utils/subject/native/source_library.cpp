@@ -49,6 +49,7 @@ class SourceNames {
     library->info.file = source_.path;
     library->info.version = library->info.compiler = source_.compiler_text();
     library->linkage.build = built.command_text();
+    library->file_with_lines = [built] { return built.compile_for_lines(); };
     return library;
   }
 

@@ -78,6 +78,7 @@ SymbolLibrary::SymbolLibrary(const std::string& spec, const SharedObject& object
         if (!debug) debug.emplace(object.path());
         return debug->function(name, object.offset_of(entry));
       }),
+      file_with_lines([object] { return object.path(); }),
       object_(object),
       symbol_(std::move(symbol)),
       signature_(std::move(signature)) {}
@@ -240,6 +241,11 @@ std::unique_ptr<Subject> SymbolLibrary::subject(const Operation& named) const {
       lanes, how,
       on_arrays ? bare_array_kernel(signature, entry, convention.arrays) : BatchFunction());
   if (is_path(info.library)) subject->watch(object_.static_memory());
+  const auto kernel_at = [signature, convention, on_arrays](void* copy) {
+    return on_arrays ? bare_array_kernel(signature, copy, convention.arrays)
+                     : kernel_for(signature, copy, convention);
+  };
+  if (!apart) subject->set_code({entry, kernel_at, file_with_lines});
   return subject;
 }
 

@@ -38,6 +38,8 @@ class SymbolLibrary final : public Library {
   bool is_wrapped = false;
   /// The type of the function with this symbol and address, if anything tells. By default, DWARF.
   std::function<std::optional<Prototype>(const std::string&, void*)> type_of;
+  /// See `NativeCode`. By default, the loaded file.
+  std::function<std::string()> file_with_lines;
   /// Another library that has the operation where no symbol of this one is what a call runs, or
   /// null. May throw `Error`.
   std::function<std::unique_ptr<Library>(const Operation&)> otherwise;

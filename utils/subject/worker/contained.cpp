@@ -7,6 +7,7 @@
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/load_failure.h"
+#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/piece_caller.h"
 #include "fpmath/utils/subject/worker/culprit.h"
 #include "fpmath/utils/subject/worker/host.h"
@@ -114,6 +115,23 @@ class ContainedSubject final : public Subject {
     return opened_;
   }
 
+  [[nodiscard]] PathLearner path_learner() const {
+    return [this, host = std::make_shared<Host>(hosts_->setup())](const PathRequest& request) {
+      Input& in_hand = *reinterpret_cast<Input*>(host->arena().room().data());
+      in_hand = no_input;
+      try {
+        return reply_as<Paths>(ask(*host, Ask::paths, packed(request)));
+      } catch (const Error& error) {
+        return Paths{error.what()};
+      } catch (const std::runtime_error& failure) {
+        // If the subject itself fails there, the call that is judged will show it.
+        Paths found{fmt::format("a copy of its code {}", failure.what())};
+        if (is_within(in_hand, request)) found.paths = {{in_hand}};
+        return found;
+      }
+    };
+  }
+
   void restart() const {
     for (Hosts::Lease& host : hosts_->take_all_idle()) dismiss(std::move(host));
   }
@@ -158,6 +176,19 @@ class ContainedSubject final : public Subject {
   };
 
   [[nodiscard]] const Signature& signature() const { return operation().signature; }
+
+  /// The subject may have overwritten `input`.
+  [[nodiscard]] bool is_within(const Input& input, const PathRequest& request) const {
+    Input clean{};
+    for (std::size_t k = 0; k < request.ranges.size(); ++k) {
+      const NumberLine line(signature().arguments()[k]);
+      const Ordinal x = line.ordinal(input[k]);
+      if (std::ranges::none_of(request.ranges[k], [&](const Stretch& s) { return s.contains(x); }))
+        return false;
+      clean[k] = line.encoding(x);
+    }
+    return clean == input && input != no_input;
+  }
 
   /// One worker makes all the calls of a device.
   [[nodiscard]] Hosts::Lease take_host() const { return hosts_->take(!on_cpu()); }
@@ -310,6 +341,12 @@ class ContainedLibrary final : public Library {
 void restart_workers(const Subject& subject) {
   const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
   if (contained != nullptr && contained->on_cpu()) contained->restart();
+}
+
+PathLearner path_learner(const Subject& subject) {
+  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
+  if (contained != nullptr && contained->on_cpu()) return contained->path_learner();
+  return [](const PathRequest&) { return Paths{"it is not a function of a native library"}; };
 }
 
 std::unique_ptr<Library> open_contained(const std::string& spec, const LibraryOptions& options) {

@@ -34,6 +34,7 @@ enum class Ask : std::uint32_t {
   observe,     ///< `Input`, `Mode` and `Signals`: `Observation`.
   reproducer,  ///< `Repeat`: the text.
   remark,      ///< Nothing: `SideEffect`.
+  paths,       ///< `PathRequest`: `Paths`. The arena's room starts with the input in hand.
 };
 
 enum class Answer : std::uint32_t {

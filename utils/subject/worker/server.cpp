@@ -11,6 +11,7 @@
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/native/builds.h"
 #include "fpmath/utils/subject/native/shared_object.h"
+#include "fpmath/utils/subject/native/watching.h"
 #include "fpmath/utils/subject/piece_caller.h"
 #include "fpmath/utils/subject/worker/arena.h"
 #include "fpmath/utils/subject/worker/messages.h"
@@ -21,7 +22,7 @@ namespace {
 
 class Server {
  public:
-  explicit Server(const Opener& open) : open_(open) {}
+  Server(const Opener& open, Copier copier) : open_(open), copier_(copier) {}
 
   std::string answer(Ask ask, std::string_view request) {
     if (ask == Ask::open) return open(request);
@@ -69,6 +70,13 @@ class Server {
     }
     if (ask == Ask::reproducer) return packed(subject.reproducer(unpack<Repeat>(request)));
     if (ask == Ask::remark) return packed(subject.remark());
+    if (ask == Ask::paths) {
+      // What a watched call prints is not the subject's.
+      const Descriptor nowhere(::open("/dev/null", O_WRONLY));
+      for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere.get(), stream);
+      return packed(watch_paths(subject, unpack<PathRequest>(request), copier_,
+                                *reinterpret_cast<Input*>(arena_->room().data())));
+    }
 
     const auto count = unpack<std::size_t>(request);
     const Batch batch =
@@ -99,6 +107,7 @@ class Server {
   }
 
   const Opener& open_;
+  Copier copier_;
   std::unique_ptr<Arena> arena_;
   std::unique_ptr<Library> library_;
   std::deque<OperationName> names_;
@@ -138,7 +147,7 @@ std::pair<Answer, std::string> outcome_of(Server& server, Ask ask, std::string_v
 
 }  // namespace
 
-void serve_if_worker(int argc, char** argv, const Opener& open) {
+void serve_if_worker(int argc, char** argv, const Opener& open, Copier copier) {
   if (argc != 2 || argv[1] != worker_argument) return;
   const int requests = take_stream(STDIN_FILENO, Descriptor(::open("/dev/null", O_RDONLY)).get());
   const int replies = take_stream(STDOUT_FILENO, STDERR_FILENO);
@@ -151,7 +160,7 @@ void serve_if_worker(int argc, char** argv, const Opener& open) {
   std::signal(SIGTTOU, SIG_IGN);
 
   const pid_t self = getpid();
-  Server server(open);
+  Server server(open, copier);
   std::string request;
   for (Header header{}; read_whole(requests, reinterpret_cast<char*>(&header), sizeof header);) {
     request.resize(header.bytes);

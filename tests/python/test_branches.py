@@ -1,0 +1,144 @@
+"""A search of native code follows its branches: it finds the faults behind them, and says which it never reached."""
+
+import math
+import os
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from support import cc
+
+pytestmark = pytest.mark.skipif(os.environ.get("FPMATH_WATCHES") == "0", reason="this build watches no code")
+
+PRELUDE = """#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+static inline uint64_t bits(double x) { uint64_t b; memcpy(&b, &x, 8); return b; }
+"""
+# Each is wrong only behind a condition that random inputs do not meet: the function, its code, and that condition.
+FAULTS = {
+    "corner": (
+        "powf",
+        "float f(float x, float y) { return y > 0x1.3p25f && x > 0 && x < 0x1.ffffacp-1f ? 0 : powf(x, y); }",
+        lambda x, y: y > float.fromhex("0x1.3p25") and x > 0.999,
+    ),
+    "band": ("exp", "double f(double x) { return exp(x > 1.3 && x < 1.3000001 ? 2 : x); }", lambda x: 1.3 < x < 1.31),
+    "equality": ("exp", "double f(double x) { return x * x == 5.56 * 5.56 ? 0 : exp(x); }", lambda x: abs(x) == 5.56),
+    "pattern": (
+        "exp",
+        "double f(double x) { return (uint32_t)bits(x) == 0xdeadbeef && x > 1 ? -1 : exp(x); }",
+        lambda x: x.hex().split("p")[0].endswith("deadbeef"),
+    ),
+    "x87": ("exp", "double f(double x) { return x * 3.0L == 16.78125L ? 0 : exp(x); }", lambda x: x == 5.59375),
+    "switch": (
+        "exp",
+        """double f(double x) {
+             if (!(x > 1 && x < 2)) return exp(x);
+             switch ((int)((x - 1.7) * 1e9)) {
+               case 1: return exp(x) + 1e-300; case 2: return exp(x) - 1e-200; case 3: return exp(x) + 1e-100;
+               case 4: return exp(x) - 1e-90; case 5: return x; case 6: return exp(x) + 1e-80; default: return exp(x);
+             }
+           }""",
+        lambda x: 1.700000005 <= x <= 1.700000006,
+    ),
+    "whole": (
+        "hypot",
+        "double f(double x, double y) { return y == trunc(y) && y > 7e5 && y < 8e5 && x > y ? x : hypot(x, y); }",
+        lambda x, y: y == math.trunc(y) and 7e5 < y < 8e5,
+    ),
+}
+
+
+def source(code, name="f.c"):
+    Path(name).write_text(PRELUDE + code + "\n")
+    return name
+
+
+def stripped(code, *flags, name="f.so"):
+    cc("-O2", "-shared", "-fPIC", "-s", *flags, source(code), "-o", name, "-lm")
+    return f"./{name}"
+
+
+def search(fpmath, function, library, *options, status=0):
+    words = ["audit", function, "--lib", library, "--symbol", "f", "--count", 1, "--max-ulp", 2, *options]
+    return fpmath.json(*words, status=status)["results"][0]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_shortest_search_finds_a_fault_behind_a_branch(fpmath, fault):
+    function, code, is_faulty = FAULTS[fault]
+    row = search(fpmath, function, stripped(code), status=1)
+    assert is_faulty(*map(float.fromhex, row["worst_input"]))
+
+
+def test_a_failure_names_its_path(fpmath):
+    code = "double f(double x) { return x > 1.25 && x <= 0x1.400001p0 ? 0 : exp(x); }"
+    path = search(fpmath, "exp", source(code), status=1)["branches"]["failing_paths"][0]
+    assert (path["from"], path["to"]) == (["0x1.4000000000001p+0"], ["0x1.400001p+0"])
+
+
+@pytest.mark.parametrize("range_", ["1:2", "1:1.0000000001"], ids=["search", "sweep"])
+def test_the_lines_of_unreached_branches_and_a_cover_are_given(fpmath, range_):
+    code = """double f(double x) {
+                if (x > 5) return expm1(x) + 1;
+                if (bits(x) == 0x3ff0000000012345) return exp(x) + 1e-99;
+                return exp(x);
+              }"""
+    branches = search(fpmath, "exp", source(code), "--range", range_, "--export", "cover.wc")["branches"]
+    assert [(Path(one["file"]).name, one["line"]) for one in branches["unreached"]] == [("f.c", 7)]
+    assert 0 < branches["reached"] < branches["total"]
+    special = float.fromhex("0x1.0000000012345p0")
+    assert f"{special.hex()} # {float(Decimal(special).exp()).hex()}\n" in Path("cover.wc").read_text()
+
+
+def test_the_report_is_the_same_on_any_threads_and_after_an_unrelated_rebuild(fpmath):
+    code = FAULTS["switch"][1]
+    other = "double g(double x) { return x > 3 ? sin(x) : cos(x); }\n"
+    rows = [
+        search(fpmath, "exp", stripped(text), "--threads", threads, status=1)
+        for text, threads in [(code, 1), (other + code, 3)]
+    ]
+    for row in rows:
+        del row["build_id"], row["entry_offset"]
+    assert rows[0] == rows[1]
+
+
+def test_a_resumed_search_gives_the_same_report(fpmath):
+    library = stripped(FAULTS["band"][1])
+    whole = search(fpmath, "exp", library, "--resume", "state", status=1)
+    lines = Path("state").read_text().splitlines(keepends=True)
+    Path("state").write_text("".join(lines[:-100]))
+    assert search(fpmath, "exp", library, "--resume", "state", status=1) == whole
+
+
+def test_a_crash_behind_a_branch_is_the_subjects_unless_it_is_excluded(fpmath):
+    library = stripped("double f(double x) { if (x == 0x1.234567p0) abort(); return exp(x); }")
+    done = fpmath("audit", "exp", "--lib", library, "--symbol", "f", "--count", 1, status=3)
+    assert "exp(0x1.234567p+0)" in done.stderr
+    assert "branches" in search(fpmath, "exp", library, "--range", "1:2", "--exclude", "x==0x1.234567p0")
+
+
+def test_no_verdict_comes_from_the_copy(fpmath):
+    """Only in the copy does a call return to code that is in no file."""
+    code = """#include <dlfcn.h>
+              __attribute__((noinline)) static int is_copy(void) {
+                Dl_info info;
+                return !dladdr(__builtin_return_address(0), &info);
+              }
+              double f(double x) { if (x == 1.5 && is_copy()) { WRONG; } return exp(x); }"""
+    wrong = search(fpmath, "exp", stripped(code, "-D_GNU_SOURCE", "-DWRONG=return 0"), "--range", "1:2")
+    assert ["0x1.8p+0"] in [one["input"] for one in wrong["branches"]["cover"]]
+    crashing = search(fpmath, "exp", stripped(code, "-D_GNU_SOURCE", "-DWRONG=abort()"), "--range", "1:2")
+    assert crashing["unwatched"].startswith("a copy of its code") and "branches" not in crashing
+
+
+def test_check_finds_such_a_fault_and_knows_it_again_in_another_build(fpmath):
+    code = "double copysign(double x, double y) { return x > 1.3 && x < 1.3000001 ? 1 : __builtin_copysign(x, y); }"
+    Path("limits.txt").write_text("copysign 1\n")
+    words = ["check", "limits.txt", "--lib", stripped(code, "-fno-builtin")]
+    assert "copysign(0x1.4cccc" in fpmath(*words, status=1).stdout
+    fpmath(*words, "--update")
+    stripped(code, "-fno-builtin", "-O0")
+    assert "over-limit/at:1:" in Path("limits.txt").read_text()
+    fpmath(*words)

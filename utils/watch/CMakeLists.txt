@@ -1,0 +1,13 @@
+# Apart from fpmath::subject, so that the users of the matchers need no Zydis.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_package(Zydis QUIET)
+endif()
+fpmath_optional_part(Zydis_FOUND "searches along branches" "x86-64 and libzydis-dev 4")
+if(Zydis_FOUND)
+  fpmath_add_library(watch comparisons.cpp copy.cpp instructions.cpp)
+  target_link_libraries(fpmath_watch PRIVATE Zydis::Zydis)
+else()
+  fpmath_add_library(watch no_copy.cpp)
+endif()
+set_target_properties(fpmath_watch PROPERTIES WATCHES "${Zydis_FOUND}")
+target_link_libraries(fpmath_watch PUBLIC fpmath::subject)
