@@ -142,3 +142,19 @@ def test_check_finds_such_a_fault_and_knows_it_again_in_another_build(fpmath):
     stripped(code, "-fno-builtin", "-O0")
     assert "over-limit/at:1:" in Path("limits.txt").read_text()
     fpmath(*words)
+
+
+def test_conform_finds_a_wrong_flag_behind_a_branch(fpmath):
+    code = "double f(double x) { volatile double one = 1; if (bits(x) == BITS) one /= 0; return exp(x); }"
+    words = ["conform", "exp", "--symbol", "f", "--lib"]
+    fpmath(*words, stripped(code, "-DBITS=bits(x) + 1"))
+    found = fpmath(*words, stripped(code, "-DBITS=0x4012345678900000"), status=1).stdout
+    assert "spurious-divbyzero" in found and "exp(0x1.23456789p+2)" in found
+
+
+def test_diff_finds_a_branch_that_moved(fpmath):
+    code = "double f(double x) { return x > EDGE ? 0 : exp(x); }"
+    old = stripped(code, "-DEDGE=0x1.23456789abcdep9", name="old.so")
+    new = stripped(code, "-DEDGE=0x1.23456789abcddp9", name="new.so")
+    done = fpmath("diff", "exp", "--symbol", "f", "--lib", old, "--lib", new, "--count", 1000, "--no-worse", status=1)
+    assert "0x1.23456789abcdep+9" in done.stdout

@@ -2,6 +2,8 @@ fpmath_add_library(conform
   conform.cpp
   demands.cpp
   lanes.cpp
+  observe.cpp
+  on_paths.cpp
   policy.cpp
   result_oracle.cpp
 )

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "fpmath/utils/conform/lanes.h"
+#include "fpmath/utils/conform/observe.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/inputs/range.h"
@@ -63,23 +64,6 @@ std::vector<Input> error_cases(const Operation& operation) {
     inputs = std::move(longer);
   }
   return inputs;
-}
-
-/// What a call did for each input, in a vector or an array of its own.
-std::vector<Observation> observe_each(const Subject& subject, std::span<const Input> inputs,
-                                      Mode mode) {
-  const Signature& signature = subject.operation().signature;
-  const Columns columns(signature, inputs);
-  std::vector<Raised> raised(inputs.size());
-  Batch batch = columns.batch();
-  if (subject.has_signals()) batch.signals = {raised.data()};
-  subject.call(batch, mode);
-  std::vector<Observation> seen(inputs.size());
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    seen[i] = {0, output_at(signature, batch, i), subject.has_signals(), raised[i].flags,
-               raised[i].error_number};
-  }
-  return seen;
 }
 
 /// Whether two calls on an input gave the same for one result, or what C lets differ.

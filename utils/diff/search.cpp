@@ -9,6 +9,8 @@
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/inputs/traps.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/path_inputs.h"
+#include "fpmath/utils/support/packing.h"
 
 namespace fpmath::diff {
 namespace {
@@ -198,6 +200,28 @@ void add_random_rounds(DiffContext& context, const Sampler& sampler, std::uint64
   }
 }
 
+/// Where two builds have a branch at different places, they differ just beside one of those.
+std::vector<Input> edges_of_both(const DiffContext& context, std::span<const Range> ranges,
+                                 const Sampler& sampler) {
+  const Pair& pair = context.pair;
+  const std::optional<Condition>& excluded = pair.trials[0]->excluded;
+  const PathRequest request{.ranges = stretches_of(ranges),
+                            .excluded = excluded ? excluded->text() : "",
+                            .mode = pair.modes().front(),
+                            .seed = pair.request.search.seed,
+                            .starts = sampler.landmarks(),
+                            .effort = 200'000};
+  // All ranks must have one list, even where their processors run different code.
+  const Ranks* const job = context.scheduler.workers().ranks;
+  const Ranks& ranks = job != nullptr ? *job : Ranks::alone();
+  std::vector<Input> inputs;
+  for (const Trial* trial : pair.trials) {
+    if (ranks.rank() == 0)
+      std::ranges::copy(inputs_on_paths(trial->subject, request), std::back_inserter(inputs));
+  }
+  return unpacked<std::vector<Input>>(ranks.all_gather(packed(inputs)).front());
+}
+
 std::vector<Input> inputs_of_examples(const Tallies& tallies) {
   std::vector<Input> inputs;
   for (const ChangeTally& tally : tallies) {
@@ -224,6 +248,7 @@ Tallies compare_by_search(DiffContext& context, std::span<const Range> ranges) {
   std::vector<Input> listed = fixed_sample(pair.operation(), ranges);
   listed.insert(listed.end(), sampler.landmarks().begin(), sampler.landmarks().end());
   sampler.add_neighbours(sampler.landmarks(), neighbours, random, listed);
+  std::ranges::copy(edges_of_both(context, ranges, sampler), std::back_inserter(listed));
   sort_unique(listed);
   context.add_list(listed, tallies);
   add_random_rounds(context, sampler, listed.size(), random, tallies);

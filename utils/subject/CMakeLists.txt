@@ -4,6 +4,7 @@ fpmath_add_library(subject
   batch.cpp
   library.cpp
   observation.cpp
+  path_inputs.cpp
   piece_caller.cpp
   recorded.cpp
   selection.cpp

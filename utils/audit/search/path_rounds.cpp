@@ -5,6 +5,7 @@
 #include "fpmath/utils/audit/listed.h"
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
+#include "fpmath/utils/subject/path_inputs.h"
 #include "fpmath/utils/subject/worker/contained.h"
 #include "fpmath/utils/support/packing.h"
 #include "fpmath/utils/verdict/judge.h"
@@ -26,8 +27,7 @@ PathRounds::PathRounds(const AuditContext& context, std::string job_name)
       random_(Random(context.request.search.seed).next()),
       has_more_(!context.request.search.quick && !context.request.search.blind) {
   const Trial& trial = context.trial;
-  for (const Range& range : ranges_or_all(trial.operation(), context.request.ranges))
-    request_.ranges.push_back(range.stretches);
+  request_.ranges = stretches_of(ranges_or_all(trial.operation(), context.request.ranges));
   if (trial.excluded) request_.excluded = trial.excluded->text();
   request_.mode = trial.modes.front();
 }
