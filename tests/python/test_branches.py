@@ -42,6 +42,14 @@ FAULTS = {
            }""",
         lambda x: 1.700000005 <= x <= 1.700000006,
     ),
+    "diagonal": (
+        "hypot",
+        """double f(double x, double y) {
+             uint64_t a = bits(x) >> 32, b = bits(y) >> 32;
+             return a - b < 0x1000 && a == 0x5fe81234 ? 0 : hypot(x, y);
+           }""",
+        lambda x, y: 1e154 < y <= x * 1.001 < 1.1e154,
+    ),
     "whole": (
         "hypot",
         "double f(double x, double y) { return y == trunc(y) && y > 7e5 && y < 8e5 && x > y ? x : hypot(x, y); }",

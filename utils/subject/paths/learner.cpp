@@ -139,7 +139,37 @@ class Learner {
     for (const Point& point : given_elsewhere_) found_.paths.emplace_back(1, input_of(point));
   }
 
+  /// Moves an input by so many ordinals, one way or the other.
+  using Direction = std::function<Point(Point, UInt128 distance, bool up)>;
+
+  static Direction along(std::size_t k) {
+    return [k](Point point, UInt128 distance, bool up) {
+      point[k] = stepped(point[k], distance, up);
+      return point;
+    };
+  }
+
+  /// Scales all real arguments at once, so that their ratios stay, or some of their products. No
+  /// step in one argument leads far along a path that needs those, as that of `hypot` does.
+  Direction any_diagonal() {
+    const std::uint64_t shrinking = random_.up_to(1) == 0 ? 0 : random_.next();
+    return [this, shrinking](Point point, UInt128 distance, bool up) {
+      for (std::size_t k = 0; k < arity_; ++k) {
+        const bool grows = up != ((shrinking >> k & 1) != 0);
+        if (!function_.arguments[k].is_integer())
+          point[k] = stepped(point[k], distance, grows != (point[k] < 0));
+      }
+      return point;
+    };
+  }
+
   Point changed(Point point) {
+    if (arity_ > 1 && random_.up_to(7) == 0) {
+      const std::size_t k = random_.up_to(arity_ - 1);
+      const UInt128 distance = distance_between(point[k], moves_[k].near(point[k], random_));
+      const Direction diagonal = any_diagonal();
+      return diagonal(point, distance, random_.up_to(1) == 0);
+    }
     do {
       const std::size_t k = random_.up_to(arity_ - 1);
       const std::size_t other = random_.up_to(arity_ - 1);
@@ -213,9 +243,11 @@ class Learner {
     ++tries_[*chosen];
     Point point = member_with(copy_.comparisons[*chosen].mark);
     const std::size_t first = random_.up_to(arity_ - 1);
+    if (arity_ > 1 && random_.up_to(1) == 0)
+      close_gap(*chosen, point, any_diagonal(), moves_[first].bits());
     for (std::size_t i = 0; i < arity_; ++i) {
       const std::size_t k = (first + i) % arity_;
-      if (!close_gap(*chosen, point, k)) continue;
+      if (!close_gap(*chosen, point, along(k), moves_[k].bits())) continue;
       give(point);
       // Each side of the equality is another outcome.
       for (const bool up : {false, true}) {
@@ -239,19 +271,18 @@ class Learner {
     return [order, wanted = order(member)](const Point& point) { return order(point) == wanted; };
   }
 
-  /// Changes argument `k` by ever smaller powers of two while that brings the numbers of a
-  /// comparison nearer. Says whether they met or crossed.
-  bool close_gap(std::size_t comparison, Point& point, std::size_t k) {
+  /// Moves `point` by ever smaller powers of two, below 2^`bits`, while that brings the numbers of
+  /// a comparison nearer. Says whether they met or crossed.
+  bool close_gap(std::size_t comparison, Point& point, const Direction& direction, int bits) {
     auto best = call(point) ? copy_.operands(comparison) : std::nullopt;
     if (!best) return false;
-    // The bits that a mask lets through cannot be guessed, so the first step is of any size.
-    const int top = moves_[k].bits() - static_cast<int>(random_.up_to(1) * random_.up_to(15));
-    int steps_left = 2 * moves_[k].bits();
+    // Large steps may lead to a place where the numbers come near and never meet.
+    const int top = random_.up_to(1) == 0 ? bits : bits - static_cast<int>(random_.up_to(15));
+    int steps_left = 2 * bits;
     for (int scale = top - 1; scale >= 0 && steps_left > 0 && best->first != best->second;) {
       bool is_nearer = false;
       for (const bool up : {true, false}) {
-        Point next = point;
-        next[k] = stepped(point[k], UInt128{1} << scale, up);
+        const Point next = direction(point, UInt128{1} << scale, up);
         const auto both = call(next) ? copy_.operands(comparison) : std::nullopt;
         if (!both) continue;
         is_nearer = distance_between(both->first, both->second) <
