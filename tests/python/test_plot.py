@@ -202,3 +202,15 @@ def test_a_stored_plot_is_checked(fpmath, plot):
     plot(*ROOTS, "--json", "r.json")
     short = edited("r.json", lambda _, rows: rows[0]["plot"]["columns"][0].update(to=[]))
     assert "a position for each axis" in fpmath("report", short, "-o", "r.md", status=2).stderr
+
+
+@pytest.mark.parametrize("function, call", [("sqrtf", "sqrtf(x)"), ("hypotf", "(float)sqrt((double)x * x + 1)")])
+def test_a_small_error_on_the_wrong_side_shows(plot, function, call):
+    Path("up.c").write_text(
+        f"#include <math.h>\nfloat f(float x{', float y' * (function == 'hypotf')}) "
+        f"{{ return x == 0x1.000102p0f ? nextafterf({call}, 0) : {call}; }}"
+    )
+    ranges = ["--range", "1:1.0001", *["--range", "1"] * (function == "hypotf")]
+    plot(function, "--symbol", "f", *ranges, "--rounding", "up", "--correctly-rounded", lib="up.c", status=1)
+    assert "1 result over the limit" in words_of()
+    assert 'class="area over"' in Path("p.svg").read_text() and "dasharray" not in Path("p.svg").read_text()

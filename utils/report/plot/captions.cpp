@@ -63,17 +63,21 @@ std::string series_caption(const Accuracy& row) {
   if (!plot_of(row).by.empty() && !plot_of(row).worst.empty())
     text += fmt::format(" ({:.6g} on the axis)", position_of(plot_of(row).worst.front()));
   const std::string inputs = count_text(row.judged(), "input");
-  return text + (row.method == "search" ? "; a sample of " + inputs
-                 : row.method == "list" ? fmt::format("; {} of {}", inputs, row.range)
-                 : is_complete(row)     ? "; all " + inputs
-                                        : "; only " + inputs);
+  text += row.method == "search" ? "; a sample of " + inputs
+          : row.method == "list" ? fmt::format("; {} of {}", inputs, row.range)
+          : is_complete(row)     ? "; all " + inputs
+                                 : "; only " + inputs;
+  if (row.over_limit > 0)
+    text += fmt::format("; {} over the limit", count_text(row.over_limit, "result"));
+  return text;
 }
 
 double limit_line(const Accuracy& row) {
   if (!row.limit || !is_uniform(*row.limit) || row.limit->max_abs || row.limit->max_rel) return 0;
   if (!row.limit->text.empty()) return 0;
   const double ulps = row.limit->ulp == "exact" ? row.limit->max_ulp : infinite_error;
-  if (row.limit->correctly_rounded) return std::min(ulps, row.rounding == "nearest" ? 0.5 : 1);
+  // In a directed mode, an error of any size can be on the wrong side.
+  if (row.limit->correctly_rounded) return row.rounding == "nearest" ? std::min(ulps, 0.5) : 0;
   return std::isfinite(ulps) ? ulps : 0;
 }
 

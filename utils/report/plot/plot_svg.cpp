@@ -139,6 +139,7 @@ class Picture {
                rows.size() == 1 ? 0.55 : 0.12);
     }
     if (limit != 0) add_limit(rows, x, y, limit);
+    for (const Accuracy* row : rows) add_breaches(*row, x, down);
     for (std::size_t i = 0; i < rows.size(); ++i)
       add_worst_of_curve(*rows[i], i, x, y, rows.size());
     const std::string& by = plot_of(*rows.front()).by;
@@ -169,6 +170,7 @@ class Picture {
     }
     add_shades(paths, edges, limit);
     add_axes(x.ticks(false), y.ticks(true), down, false);
+    add_breaches(row, x, down);
     if (const Arguments& worst = plot_of(row).worst; !worst.empty())
       add_ring(x.slot(worst[0]).middle(), y.slot(worst[1]).middle(), "", 9);
     add_axis_titles(argument_title("x", x), argument_title("y", y), down);
@@ -293,6 +295,19 @@ class Picture {
         R"(<path class="line over" stroke-dasharray="5 4" d="M{0} {1:.1f}H{2}M{0} {3:.1f}H{2}"/>)",
         frame_.start, y.pixel(limit), frame_.end, y.pixel(-limit));
     add_text(frame_.start + 5, y.pixel(-limit) + 11, R"(class="over" font-size="11")", "limit");
+  }
+
+  /// A red strip under the first arguments among which the limit breaks. It shows what no line can:
+  /// a relative limit, or a small error on the wrong side.
+  void add_breaches(const Accuracy& row, const PositionScale& x, Slot down) {
+    if (!plot_of(row).by.empty()) return;
+    for (const BreachInterval& interval : row.intervals_over_limit) {
+      const Slot from = x.slot(interval.from);
+      const Slot to = x.slot(interval.to);
+      body_ += fmt::format("<path class=\"area over\" d=\"M{0:.1f} {1}H{2:.1f}v5H{0:.1f}Z\"/>\n",
+                           std::min(from.start, to.start) - 1.5, down.end,
+                           std::max(from.end, to.end) + 1.5);
+    }
   }
 
   void add_ring(double x, double y, std::string_view colour, double radius) {
