@@ -94,3 +94,10 @@ def test_a_table_with_a_slip_gets_its_advice(fpmath, text, advice):
     Path("table").write_text(text)
     error = fpmath("audit", "sqrtf", "--inputs", "table", status=2).stderr
     assert advice in error and "unknown" not in error
+
+
+@pytest.mark.parametrize("columns", [[], ["--column", "x", "--column", "result"]])
+def test_a_column_of_flags_is_judged_wherever_it_stands(fpmath, columns):
+    for flags, status in ("10", 0), ("00", 1):
+        Path("calls.csv").write_text(f"Flags,x,result\n{flags},-1,nan\n")
+        fpmath("audit", "sqrtf", "--results", "calls.csv", *columns, "--correctly-rounded", status=status)

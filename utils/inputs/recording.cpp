@@ -106,9 +106,10 @@ int rounded_digits(const std::string& text, Type type, Encoding number) {
 }
 
 /// Whether the header has an input's name over a result, or the reverse.
-bool looks_reversed(const TableFile& table, std::size_t arity) {
-  for (std::size_t k = 0; k < table.names().size(); ++k) {
-    const std::string name = lower_case(table.names()[k]);
+bool looks_reversed(const TableFile& table, std::span<const std::size_t> columns,
+                    std::size_t arity) {
+  for (std::size_t k = 0; k < columns.size() && !table.names().empty(); ++k) {
+    const std::string name = lower_case(table.names()[columns[k]]);
     if (k < arity ? name.starts_with("res") || name.starts_with("out")
                   : name == "x" || name.starts_with("input") || name.starts_with("arg")) {
       return true;
@@ -125,8 +126,9 @@ std::uint8_t testfloat_flags(const std::string& cell, const InputFile& file) {
   if (cell.size() != 2 || std::from_chars(cell.data(), end, bits, 16).ptr != end ||
       bits >> by_bit.size() != 0) {
     throw file.line_error(
-        "'{}' is not a set of flags, from 00 to 1F; if its column is something else, give --column "
-        "for each argument and result",
+        "'{}' is not a set of flags, from 00 to 1F; if its column is something else, give it "
+        "another "
+        "heading than 'flags', and --column for each argument and result",
         excerpt(cell));
   }
   std::uint8_t flags = 0;
@@ -134,20 +136,27 @@ std::uint8_t testfloat_flags(const std::string& cell, const InputFile& file) {
   return flags;
 }
 
-/// Whether one column follows the results, and is meant for flags. TestFloat's has no name.
-bool has_flags(const TableFile& table, Notation notation, std::size_t numbers) {
-  if (table.chosen().size() != numbers + 1) return false;
-  return table.names().empty() ? notation == Notation::encodings
-                               : lower_case(table.names()[table.chosen().back()]) == "flags";
+/// The column of flags: the one with that name, chosen or not. TestFloat's has no name, and follows
+/// the results.
+std::optional<std::size_t> column_of_flags(const TableFile& table, Notation notation,
+                                           std::size_t numbers) {
+  for (std::size_t k = 0; k < table.names().size(); ++k) {
+    if (lower_case(table.names()[k]) == "flags") return k;
+  }
+  const bool follows = table.names().empty() && notation == Notation::encodings &&
+                       table.chosen().size() == numbers + 1;
+  return follows ? std::optional(table.chosen().back()) : std::nullopt;
 }
 
 void record_table(InputFile source, Notation notation, const TableOptions& options,
                   Recorder& recorder) {
   TableFile table(std::move(source), options);
   const InputFile& file = table.file();
-  const bool with_flags = has_flags(table, notation, recorder.width());
-  if ((table.width() > 0 && table.chosen().size() != recorder.width() && !with_flags) ||
-      (options.columns.empty() && looks_reversed(table, recorder.operation().arity()))) {
+  const std::optional<std::size_t> flags = column_of_flags(table, notation, recorder.width());
+  std::vector<std::size_t> numbers = table.chosen();
+  if (flags) std::erase(numbers, *flags);
+  if ((table.width() > 0 && numbers.size() != recorder.width()) ||
+      (options.columns.empty() && looks_reversed(table, numbers, recorder.operation().arity()))) {
     throw Error(
         "{}: {} needs {} columns, its arguments and then its results: give --column for "
         "each, from {}",
@@ -157,7 +166,7 @@ void record_table(InputFile source, Notation notation, const TableOptions& optio
   std::size_t rounded_results = 0;
   std::vector<std::string> cells(recorder.width());
   while (table.next_row()) {
-    for (std::size_t k = 0; k < cells.size(); ++k) cells[k] = table.number(table.chosen()[k]);
+    for (std::size_t k = 0; k < cells.size(); ++k) cells[k] = table.number(numbers[k]);
     recorder.add(
         [&](std::size_t k, Type type) {
           const Encoding number = parse_argument(cells[k], type, notation);
@@ -170,8 +179,7 @@ void record_table(InputFile source, Notation notation, const TableOptions& optio
           return number;
         },
         [&] { return fmt::format("{}:{}", file.name(), file.line_number()); });
-    if (with_flags &&
-        !recorder.add_flags(testfloat_flags(table.cells()[table.chosen().back()], file))) {
+    if (flags && !recorder.add_flags(testfloat_flags(table.cells()[*flags], file))) {
       throw file.line_error("{} had other flags before; judge each run from a file of its own",
                             recorder.operation().call(recorder.recording().inputs.back()));
     }
