@@ -64,6 +64,8 @@ void add_input_options(CLI::App& command, AuditOptions& audit) {
   add_positive(command, "--count", "N", search.count,
                "Search this many inputs instead, which is repeatable")
       ->excludes(budget);
+  command.add_flag("--sweep", audit.request.sweep, "Try every input, even past 2^32 of them")
+      ->excludes("--budget", "--count");
   add_amount(command, "--seed", "N", search.seed, "The search's seed (default: 1)");
 }
 
@@ -205,6 +207,7 @@ Command add_audit_command(CLI::App& app) {
   add_positional(*command, "FUNC", options->functions, "C names such as expf, or all");
   options->reference.add_to(*command);
   options->subjects.add_to(*command);
+  options->subjects.allow_ported_files();
   add_format_option(*command, options->formats);
   add_input_options(*command, options->audit);
   add_value(*command, "--baseline", "FILE", options->baseline,
@@ -213,13 +216,12 @@ Command add_audit_command(CLI::App& app) {
   command
       ->add_flag("--quick", options->audit.request.search.quick,
                  "Try a fixed sample, in place of a sweep or a search")
-      ->excludes("--budget")
-      ->excludes("--count");
+      ->excludes("--budget", "--count", "--sweep");
   add_threads_option(*command, options->threads);
   add_resume_option(*command, options->checkpoint);
   CLI::Option* results = add_results_option(*command, options->results);
-  for (const char* other :
-       {"--range", "--inputs", "--budget", "--count", "--quick", "--baseline", "--resume"})
+  for (const char* other : {"--range", "--inputs", "--budget", "--count", "--quick", "--sweep",
+                            "--baseline", "--resume"})
     results->excludes(other);
   command->add_flag("--binades", options->binades, "Print the error of every binade");
   options->plots.add_to(*command, options->audit.request.plot);

@@ -94,6 +94,7 @@ Command add_explain_command(CLI::App& app) {
   add_encodings_option(*command, options->notation);
   options->reference.add_with_format_to(*command);
   options->subjects.add_to(*command);
+  options->subjects.allow_ported_files();
   CLI::Option* results = add_results_option(*command, options->results);
   add_table_options(*command, options->table, "With --results: an argument's or a result's column")
       ->needs(results);

@@ -98,10 +98,9 @@ HardSearchPlan plan_hard_search(const HardArguments& options, const HardGoal& go
   if (!options.budget && options.checkpoint.empty() && seconds > 86400) {
     throw Error(
         "this would take about {}; give --budget to sample the range, or --resume to go through it",
-        report::duration_text(seconds));
+        duration_text(seconds));
   }
-  if (!options.budget && seconds > 120 && ranks.rank() == 0)
-    fmt::print(stderr, "fpmath: note: this will take about {}\n", report::duration_text(seconds));
+  if (!options.budget && ranks.rank() == 0) announce_duration(seconds);
   return {share < 1, estimate.nominal_seconds};
 }
 

@@ -6,6 +6,7 @@
 #include "fpmath/gpu/subject/gpu_library.h"
 #include "fpmath/gpu/subject/guarded_library.h"
 #include "fpmath/gpu/subject/opencl_library.h"
+#include "fpmath/gpu/subject/ported_library.h"
 #include "fpmath/utils/subject/native/cpu_libraries.h"
 #include "fpmath/utils/subject/program/program_library.h"
 #include "fpmath/utils/subject/worker/contained.h"
@@ -61,14 +62,20 @@ std::unique_ptr<Library> open_library(const std::string& spec, const LibraryOpti
                                       const std::string& python) {
   if (auto program = open_program(spec, options, python))
     return guarded_library(std::move(program), route_through_shared_memory);
+  if (is_ported_file(spec)) {
+    throw Error(
+        "only audit --sweep runs the GPU's build of '{}'; give the file alone for the host's",
+        spec);
+  }
   const std::string base = LibraryName(spec).base;
   const bool on_gpu = std::ranges::any_of(
       all_gpu_platforms, [&](GpuPlatform platform) { return base == name(platform); });
   if (on_gpu) return open_library_here(spec, options);
   auto contained = open_contained(spec, options);
   if (!spec.ends_with(".cu") && !spec.ends_with(".hip")) return contained;
-  return guarded_library(std::move(contained),
-                         route_through([=] { return open_library_here(spec, options); }));
+  return guarded_library(
+      std::move(contained),
+      route_through([=] { return open_library_here(spec, options); }, spec.ends_with(".cu")));
 }
 
 }  // namespace fpmath

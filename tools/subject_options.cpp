@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "fpmath/gpu/subject/ported_library.h"
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/utils/conform/conform.h"
@@ -78,6 +79,7 @@ std::unique_ptr<Library> SubjectOptions::open_one(const std::string& spec,
   LibraryOptions options = library_;
   options.symbol = symbol;
   options.flags = CLI::detail::split_up(flags_);
+  if (takes_ported_files_ && is_ported_file(spec)) return open_ported_file(spec, options);
   return open_library(spec, options, python_);
 }
 

@@ -20,6 +20,9 @@ class SubjectOptions {
   /// Lets --cflags, --python and --signature apply to no library, where they may be for another.
   void allow_unused_options() { refuses_unused_ = false; }
 
+  /// Lets --lib be cuda:FILE.c, whose plain calls run the host's build of the file.
+  void allow_ported_files() { takes_ported_files_ = true; }
+
   /// Whether --lib was given.
   [[nodiscard]] bool names_library() const { return !specs_.empty(); }
 
@@ -59,6 +62,7 @@ class SubjectOptions {
   std::string python_;
   LibraryOptions library_;
   bool refuses_unused_ = true;
+  bool takes_ported_files_ = false;
 };
 
 /// --results, after `SubjectOptions::add_to`.

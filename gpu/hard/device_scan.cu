@@ -108,8 +108,15 @@ __global__ void __launch_bounds__(scan_threads, 8) scan_tiles(const Scan* plan, 
 /// A stream of its own lets one thread's scan fill the device while another's ends.
 class ScanStream {
  public:
-  ScanStream() { FPMATH_GPU_CALL(StreamCreateWithFlags, &stream_, FPMATH_GPU(StreamNonBlocking)); }
-  ~ScanStream() { static_cast<void>(FPMATH_GPU(StreamDestroy)(stream_)); }
+  ScanStream() {
+    FPMATH_GPU_CALL(StreamCreateWithFlags, &stream_, FPMATH_GPU(StreamNonBlocking));
+    FPMATH_GPU_CALL(EventCreateWithFlags, &scanned_,
+                    FPMATH_GPU(EventBlockingSync) | FPMATH_GPU(EventDisableTiming));
+  }
+  ~ScanStream() {
+    static_cast<void>(FPMATH_GPU(EventDestroy)(scanned_));
+    static_cast<void>(FPMATH_GPU(StreamDestroy)(stream_));
+  }
   ScanStream(const ScanStream&) = delete;
   ScanStream& operator=(const ScanStream&) = delete;
 
@@ -120,6 +127,10 @@ class ScanStream {
     const auto blocks = static_cast<unsigned>(std::min<std::uint64_t>(scan.tile_count(), 1 << 16));
     scan_tiles<<<blocks, scan_threads, 0, stream_>>>(scan_.data(), hits_.data());
     check_gpu(FPMATH_GPU(GetLastError)(), "LaunchKernel");
+    // The thread sleeps here. In a wait for the stream it would spin, and a copy into pageable
+    // memory would hold up the other threads' calls.
+    FPMATH_GPU_CALL(EventRecord, scanned_, stream_);
+    FPMATH_GPU_CALL(EventSynchronize, scanned_);
     const std::uint64_t count = read(0, 1)[0];
     if (count > Scan::most_hits) return std::nullopt;
     return read(1, count);
@@ -129,8 +140,6 @@ class ScanStream {
   std::vector<std::uint64_t> read(std::size_t first, std::size_t count) {
     std::vector<std::uint64_t> words(count);
     if (count == 0) return words;
-    // A copy into pageable memory would hold up the other threads' calls while it waited.
-    FPMATH_GPU_CALL(StreamSynchronize, stream_);
     FPMATH_GPU_CALL(MemcpyAsync, words.data(), hits_.data() + first, count * sizeof(HitList),
                     FPMATH_GPU(MemcpyDeviceToHost), stream_);
     FPMATH_GPU_CALL(StreamSynchronize, stream_);
@@ -140,6 +149,7 @@ class ScanStream {
   DeviceBuffer<Scan> scan_{1};
   DeviceBuffer<HitList> hits_{1 + Scan::most_hits};
   FPMATH_GPU(Stream_t) stream_ {};
+  FPMATH_GPU(Event_t) scanned_ {};
 };
 
 struct IdleStreams {

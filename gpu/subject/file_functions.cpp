@@ -1,8 +1,10 @@
 // NVRTC cannot stop after preprocessing, so the host's C compiler does that.
 #include "fpmath/gpu/subject/file_functions.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 
 #include "fpmath/utils/subject/native/definitions.h"
 #include "fpmath/utils/subject/native/toolchain.h"
@@ -21,6 +23,14 @@ std::vector<std::string> preprocessor_flags(GpuPlatform platform, const std::str
             fmt::format("-D__CUDA_ARCH__={}0", architecture.substr(architecture.find('_') + 1))};
   }
   kept.emplace_back("-D__cplusplus=201703L");
+  std::ranges::copy(macro_and_include_flags(flags), std::back_inserter(kept));
+  return kept;
+}
+
+}  // namespace
+
+std::vector<std::string> macro_and_include_flags(const std::vector<std::string>& flags) {
+  std::vector<std::string> kept;
   bool is_value = false;
   for (const std::string& flag : flags) {
     const bool is_taken =
@@ -30,8 +40,6 @@ std::vector<std::string> preprocessor_flags(GpuPlatform platform, const std::str
   }
   return kept;
 }
-
-}  // namespace
 
 std::set<std::string> functions_of_file(GpuPlatform platform, const std::string& architecture,
                                         const std::string& path,

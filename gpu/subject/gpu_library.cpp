@@ -5,7 +5,6 @@
 #include "fpmath/gpu/subject/gpu_subject.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
 #include "fpmath/utils/subject/native/own_library.h"
-#include "fpmath/utils/support/input_file.h"
 
 namespace fpmath {
 namespace {
@@ -19,8 +18,7 @@ class GpuLibrary final : public Library {
     require_identifier(options_.symbol);
     if (origin == Origin::file) {
       path_ = existing_file(spec_);
-      InputFile file(path_);
-      while (const auto line = file.next_line()) text_.append(*line) += '\n';
+      text_ = text_of_source(path_);
     }
     device_ = gpu_info(platform);
   }

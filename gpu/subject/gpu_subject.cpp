@@ -6,6 +6,7 @@
 #include "fpmath/gpu/audit/device_cluster.h"
 #include "fpmath/gpu/audit/device_sweeper.h"
 #include "fpmath/gpu/subject/device_kernel.h"
+#include "fpmath/gpu/subject/fused_subject.h"
 #include "fpmath/gpu/subject/kernel_reproducer.h"
 #include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/subject/worker/heartbeat.h"
@@ -29,6 +30,7 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
     kernels_[0] = on_gpu<std::unique_ptr<DeviceKernel>>(platform, [&](auto p) {
       return source_ ? load_kernel<p()>(image) : own_expf_kernel<p()>();
     });
+    if (platform == GpuPlatform::cuda && source_) fused_ = std::make_unique<FusedSubject>(*source_);
   }
 
   void call(const Batch& batch, Mode mode) const override {
@@ -82,6 +84,14 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
         });
   }
 
+  [[nodiscard]] bool sweeps_tiles(const Trial& trial) const override {
+    return fused_ && can_fuse(trial);
+  }
+  [[nodiscard]] std::vector<Tally> sweep_tile(const Trial& trial, std::span<const Range> ranges,
+                                              const Tile& tile, int threads) const override {
+    return fused_->sweep_tile(trial, ranges, tile, threads);
+  }
+
  private:
   DeviceKernel& kernel_in(Mode mode) const {
     std::unique_ptr<DeviceKernel>& loaded = kernels_[mode.denormals == Denormals::ieee ? 0 : 1];
@@ -97,6 +107,7 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
 
   GpuPlatform platform_;
   std::optional<KernelSource> source_;
+  std::unique_ptr<FusedSubject> fused_;
   mutable std::mutex mutex_;
   mutable std::unique_ptr<DeviceClusters> clusters_;
   /// Without and with flushing.

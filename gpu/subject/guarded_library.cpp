@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "fpmath/gpu/audit/fused_sweeper.h"
 #include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
@@ -9,10 +10,15 @@
 namespace fpmath {
 namespace {
 
+SubjectInfo with_prefix(const std::string& prefix, SubjectInfo info) {
+  info.library.insert(0, prefix);
+  return info;
+}
+
 class GuardedSubject final : public Subject, public DeviceAuditor {
  public:
   GuardedSubject(std::unique_ptr<Subject> safe, DeviceRoute route)
-      : Subject(safe->operation(), safe->info(), safe->abilities()),
+      : Subject(safe->operation(), with_prefix(route.name_prefix, safe->info()), safe->abilities()),
         safe_(std::move(safe)),
         route_(std::move(route)) {}
 
@@ -53,6 +59,16 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
                [&] { verdicts = device().judge_cluster(cluster, others, mode, limit); }, others,
                mode);
     return verdicts;
+  }
+
+  [[nodiscard]] std::string own_build() const override { return route_.own_build; }
+  [[nodiscard]] bool sweeps_tiles(const Trial& trial) const override {
+    return route_.sweeps_tiles && can_fuse(trial);
+  }
+  /// The host could not take over so long a sweep, so the device's errors end it.
+  [[nodiscard]] std::vector<Tally> sweep_tile(const Trial& trial, std::span<const Range> ranges,
+                                              const Tile& tile, int threads) const override {
+    return device().sweep_tile(trial, ranges, tile, threads);
   }
 
  private:
@@ -163,13 +179,16 @@ std::unique_ptr<Library> guarded_library(std::unique_ptr<Library> safe, FindRout
   return std::make_unique<GuardedLibrary>(std::move(safe), std::move(find_route));
 }
 
-FindRoute route_through(std::function<std::unique_ptr<Library>()> open_here) {
-  return [open_here = std::move(open_here)](const Subject& safe) {
+FindRoute route_through(std::function<std::unique_ptr<Library>()> open_here, bool sweeps_tiles) {
+  return [open_here = std::move(open_here), sweeps_tiles](const Subject& safe) {
     const auto open = [open_here, &safe] {
       const std::shared_ptr<const Subject> here = open_here()->subject(safe.operation());
       return std::shared_ptr<const DeviceAuditor>(here, here->device_auditor());
     };
-    return DeviceRoute{.most_judged_on_host = 1 << 26, .judges_clusters = true, .open = open};
+    return DeviceRoute{.most_judged_on_host = 1 << 26,
+                       .judges_clusters = true,
+                       .open = open,
+                       .sweeps_tiles = sweeps_tiles};
   };
 }
 

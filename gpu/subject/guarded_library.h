@@ -15,6 +15,11 @@ struct DeviceRoute {
   bool judges_clusters;
   /// Is called once, when the device is first wanted.
   std::function<std::shared_ptr<const DeviceAuditor>()> open;
+  /// As in `DeviceAuditor`, for the trials that `can_fuse`.
+  bool sweeps_tiles = false;
+  std::string own_build{};
+  /// Goes before the name of the library.
+  std::string name_prefix{};
 };
 
 /// The route for a subject, which outlives it, if there is one.
@@ -28,6 +33,7 @@ using FindRoute = std::function<std::optional<DeviceRoute>(const Subject&)>;
                                                        FindRoute find_route);
 
 /// For a library that `open_here` opens again in this process.
-[[nodiscard]] FindRoute route_through(std::function<std::unique_ptr<Library>()> open_here);
+[[nodiscard]] FindRoute route_through(std::function<std::unique_ptr<Library>()> open_here,
+                                      bool sweeps_tiles);
 
 }  // namespace fpmath

@@ -9,6 +9,7 @@
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/gpu/subject/kernel_call.h"
 #include "fpmath/gpu/subject/nvrtc.h"
+#include "fpmath/utils/support/input_file.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/whole_file.h"
@@ -119,6 +120,13 @@ std::string compile_with_hipcc(const std::string& text, const KernelSource& sour
 
 }  // namespace
 
+std::string text_of_source(const std::string& path) {
+  std::string text;
+  InputFile file(path);
+  while (const auto line = file.next_line()) text.append(*line) += '\n';
+  return text;
+}
+
 std::string compile_kernel(GpuPlatform platform, const std::string& architecture,
                            const KernelSource& source, bool flush) {
   std::string text = subject_kernel(platform, source);
@@ -136,7 +144,7 @@ std::string compile_around(GpuPlatform platform, const std::string& architecture
     flags.push_back("-I" + std::filesystem::path(source.path).parent_path().string());
   if (cuda) {
     return compile_with_nvrtc(text, source.path.empty() ? source.symbol : source.path, architecture,
-                              flags);
+                              flags, source.is_plain_c);
   }
   flags.push_back("--offload-arch=" + architecture);
   return compile_with_hipcc(text, source, flags);

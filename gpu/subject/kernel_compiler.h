@@ -23,7 +23,12 @@ struct KernelSource {
   std::string path{};
   std::string text{};
   std::vector<std::string> flags{};
+  /// Whether it was written for a CPU. It is then compiled only to PTX: see plain_c.h.
+  bool is_plain_c = false;
 };
+
+/// For `KernelSource::text`. Throws `Error` if the file cannot be read as text.
+[[nodiscard]] std::string text_of_source(const std::string& path);
 
 /// Machine code for `architecture`, such as "sm_90" or "gfx90a". It needs no device. With `flush`,
 /// binary32 arithmetic takes subnormals for zero. Throws `Error` with the compiler's messages.

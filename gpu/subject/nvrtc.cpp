@@ -88,7 +88,8 @@ NvrtcRelease loaded_release() {
 }  // namespace
 
 std::string compile_with_nvrtc(const std::string& text, const std::string& name,
-                               const std::string& architecture, std::vector<std::string> flags) {
+                               const std::string& architecture, std::vector<std::string> flags,
+                               bool wants_ptx) {
   flags.push_back("-I" + std::filesystem::path(library().path()).parent_path().string() +
                   "/../include");
   std::ranges::copy(nvrtc_options(loaded_release(), architecture), std::back_inserter(flags));
@@ -107,8 +108,9 @@ std::string compile_with_nvrtc(const std::string& text, const std::string& name,
   }
   const std::string cubin =
       read(program, FPMATH_NVRTC(nvrtcGetCUBINSize), FPMATH_NVRTC(nvrtcGetCUBIN));
-  return cubin.empty() ? read(program, FPMATH_NVRTC(nvrtcGetPTXSize), FPMATH_NVRTC(nvrtcGetPTX))
-                       : cubin;
+  return cubin.empty() || wants_ptx
+             ? read(program, FPMATH_NVRTC(nvrtcGetPTXSize), FPMATH_NVRTC(nvrtcGetPTX))
+             : cubin;
 }
 
 std::string nvrtc_version() {
@@ -123,7 +125,7 @@ std::string nvrtc_version() {
 namespace fpmath {
 
 std::string compile_with_nvrtc(const std::string&, const std::string&, const std::string&,
-                               std::vector<std::string>) {
+                               std::vector<std::string>, bool) {
   throw gpu_detail::not_built(GpuPlatform::cuda);
 }
 

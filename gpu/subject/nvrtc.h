@@ -23,7 +23,8 @@ struct NvrtcRelease {
 /// compiler's log.
 [[nodiscard]] std::string compile_with_nvrtc(const std::string& text, const std::string& name,
                                              const std::string& architecture,
-                                             std::vector<std::string> flags);
+                                             std::vector<std::string> flags,
+                                             bool wants_ptx = false);
 
 /// Such as "13.0". Throws `Error` if NVRTC is missing.
 [[nodiscard]] std::string nvrtc_version();

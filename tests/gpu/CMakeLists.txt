@@ -2,7 +2,8 @@ fpmath_add_tests(gpu SOURCES gpu_test.cpp nvrtc_test.cpp
   LIBRARIES fpmath::gpu_subject OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:fpmath_opencl>)
 fpmath_add_kernels(gpu_tests kernels.cu)
 
-fpmath_add_tests(gpu_library SOURCES device_file_test.cpp guarded_library_test.cpp
+fpmath_add_tests(gpu_library SOURCES device_file_test.cpp fused_sweep_test.cpp
+  guarded_library_test.cpp
   LIBRARIES fpmath::gpu_subject)
 fpmath_add_tests(gpu_sums SOURCES sums_test.cpp LIBRARIES fpmath::gpu_sums)
 fpmath_add_tests(sums_exhaustive EXHAUSTIVE SOURCES sums_exhaustive_test.cpp

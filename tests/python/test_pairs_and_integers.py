@@ -147,6 +147,29 @@ def test_only_a_plain_conversion_is_open_out_of_range(fpmath):
     assert row["over_limit"] == 65536 - 256 - 254
 
 
+@pytest.mark.parametrize("result", ["uint8", "uint32", "uint64"])
+def test_an_unsigned_result_wraps(fpmath, result):
+    types = ["--format", "int16", "--result-format", result, "--correctly-rounded"]
+    for oracle in "certified", "mpfr":
+        row_of(fpmath, *types, "--oracle", oracle, *subject(f"{result}_t f(int16_t x) {{ return x; }}"))
+        clamps = subject(f"{result}_t f(int16_t x) {{ return x == -3 ? 0 : x; }}")
+        assert row_of(fpmath, *types, "--oracle", oracle, *clamps, status=1)["over_limit"] == 1
+
+
+@pytest.mark.parametrize(
+    "what, prototype, bounds",
+    [
+        (["--format", "binary32", "--result-format", "int8"], "int8_t f(float x)", "1000:1001"),
+        (["lrintf"], "long f(float x)", "1e30:1.001e30"),
+        (["--reference", "sqrt(x)", "--format", "e2m1"], "uint8_t f(uint8_t x)", "-6:-0.5"),
+    ],
+)
+def test_a_range_where_every_result_is_right_is_not_judged(fpmath, what, prototype, bounds):
+    words = [*what, f"--range={bounds}", "--correctly-rounded", *subject(prototype + " { return 2; }")]
+    done = fpmath("audit", *words, status=2)
+    assert "proved" not in done.stdout and "none of these inputs" in done.stdout + done.stderr
+
+
 @pytest.mark.parametrize(
     "options, message",
     [

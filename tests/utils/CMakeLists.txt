@@ -1,7 +1,8 @@
 fpmath_add_tests(support SOURCES support/input_file_test.cpp support/support_test.cpp
   support/table_file_test.cpp LIBRARIES fpmath::support)
 fpmath_add_tests(packing SOURCES support/packing_test.cpp LIBRARIES fpmath::support)
-fpmath_add_tests(hard SOURCES hard/hard_test.cpp LIBRARIES fpmath::gpu_hard)
+fpmath_add_tests(hard SOURCES hard/built_in_lists_test.cpp hard/hard_test.cpp
+                 LIBRARIES fpmath::gpu_hard)
 fpmath_add_tests(compare SOURCES report/compare_test.cpp LIBRARIES fpmath::report)
 fpmath_add_tests(stencil SOURCES stencil/stencil_test.cpp
                  LIBRARIES fpmath::stencil_harness hwy::hwy OpenMP::OpenMP_CXX Stb::Stb)

@@ -36,6 +36,8 @@ fpmath_add_library(audit
   sweep/grid.cpp
   sweep/sweep.cpp
   sweep/tile.cpp
+  sweep/tiling.cpp
+  sweep/running_total.cpp
   sweep/run_judge.cpp
 )
 target_link_libraries(fpmath_audit PUBLIC fpmath::conform fpmath::hard PRIVATE hwy::hwy OpenMP::OpenMP_CXX)

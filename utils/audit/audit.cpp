@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/audit/flags/flag_watch.h"
 #include "fpmath/utils/audit/listed.h"
 #include "fpmath/utils/audit/lone_call.h"
@@ -66,7 +67,10 @@ void add_branches_of_sweep(const AuditContext& context) {
   }
 }
 
-auto method_for(const Operation& operation, const AuditRequest& request) {
+auto method_for(const Trial& trial, const AuditRequest& request) {
+  const Operation& operation = trial.operation();
+  const DeviceAuditor* const device = device_for_tiles(trial, request);
+  if (device != nullptr && !device->own_build().empty()) return audit_grid;
   if (is_searched(operation, request)) return audit_by_search;
   return can_certify(operation) ? audit_exhaustively : audit_grid;
 }
@@ -74,6 +78,7 @@ auto method_for(const Operation& operation, const AuditRequest& request) {
 }  // namespace
 
 bool is_searched(const Operation& operation, const AuditRequest& request) {
+  if (request.sweep) return false;
   const double size = size_of(ranges_or_all(operation, request.ranges));
   if (request.search.quick) return size > most_to_sweep_anyway;
   if (can_certify(operation)) return false;
@@ -88,6 +93,7 @@ void Audit::warn(const std::string& text) {
 
 Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& workers) {
   for (const Mode mode : trial.modes) trial.subject.require(mode);
+  check_sweep(trial, request);
   const Operation& operation = trial.operation();
   Audit audit{.operation = operation,
               .subject = trial.subject.info(),
@@ -114,7 +120,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
 
   if (!request.list.empty()) audit_list(context);
   if (plots) plots->finish_rows();
-  if (!request.list_only) method_for(operation, request)(context);
+  if (!request.list_only) method_for(trial, request)(context);
   if (!request.list_only && !audit.subject.compiler.empty()) add_branches_of_sweep(context);
   if (plots) plots->finish_rows();
   if (watch) watch->finish_rows();

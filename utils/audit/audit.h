@@ -56,6 +56,8 @@ struct AuditRequest {
   Oracle oracle = Oracle::certified;
   /// Whether a device's results are brought back to be judged.
   bool judge_on_host = false;
+  /// Whether every input is tried, however many there are.
+  bool sweep = false;
   SearchOptions search{};
   /// Hard cases, and the name of their row.
   std::vector<Input> list{};

@@ -6,6 +6,7 @@
 
 #include "fpmath/utils/audit/search/cluster.h"
 #include "fpmath/utils/audit/sweep/sweep.h"
+#include "fpmath/utils/audit/sweep/tile.h"
 
 namespace fpmath::inline audit {
 
@@ -30,6 +31,18 @@ class DeviceAuditor {
                                                                      const Limit& /*limit*/) const {
     return std::nullopt;
   }
+
+  /// Whether it serves `--sweep` too.
+  [[nodiscard]] virtual bool sweeps_tiles(const Trial& /*trial*/) const { return false; }
+  /// As the host's `sweep_tile`, with the help of `threads`. One call at a time may run. It gives
+  /// no tally if the user interrupts.
+  [[nodiscard]] virtual std::vector<Tally> sweep_tile(const Trial& /*trial*/,
+                                                      std::span<const Range> /*ranges*/,
+                                                      const Tile& /*tile*/, int /*threads*/) const {
+    return {};
+  }
+  /// If the device runs another build of the subject than `Subject::call` does: what it is for.
+  [[nodiscard]] virtual std::string own_build() const { return {}; }
 };
 
 }  // namespace fpmath::inline audit

@@ -69,6 +69,23 @@ void note_limited_inputs(const Limit& limit, const NumberLine& line, const Subto
   }
 }
 
+/// Whether every result is right throughout the parts, as for `lrintf` of huge numbers. Then no
+/// limit can fail there. Two results that are both right at one input show that it is open.
+bool is_all_open(Judge& mpfr, std::span<const Subtotal> parts, Mode mode) {
+  constexpr Encoding steps = 16;
+  return std::ranges::all_of(parts, [&](const Subtotal& part) {
+    for (Encoding step = 0; step <= steps && part.tally.inputs() > 0; ++step) {
+      const Encoding width = part.last - part.first;
+      const Input input{part.first + width / steps * step + width % steps * step / steps};
+      for (const Encoding result : {0, 1}) {
+        const Verdict verdict = mpfr.verdict(input, result, mode);
+        if (verdict.undecided || verdict.outcome != Outcome::correct) return false;
+      }
+    }
+    return true;
+  });
+}
+
 }  // namespace
 
 double Row::mean_of(Int128 sum) const {
@@ -95,6 +112,11 @@ void summarise(const Trial& trial, std::span<const Subtotal> parts, bool with_bi
 
   SelfCheck self_check(trial.operation(), trial.limit);
   const Mode mode = trial.effective(row.mode);
+  if (row.has_limited_input && trial.operation().arity() == 1 && row.tally.misrounded() == 0 &&
+      is_all_open(self_check.mpfr(), parts, mode)) {
+    row.has_limited_input = false;
+    row.has_unlimited_input = true;
+  }
   const auto confirm = [&](Tally& tally) {
     tally.worst.error = self_check.confirm_worst(tally, mode);
   };

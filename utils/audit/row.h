@@ -31,6 +31,15 @@ enum class Method {
   list,
 };
 
+/// The part of a built-in list that a search has tried: all its cases within `bounds`.
+struct ListEvidence {
+  std::uint64_t cases = 0;
+  int bits = 0;
+  std::string bounds{};
+  /// Whether dense families lie there too, of which only the ends were tried.
+  bool has_families = false;
+};
+
 /// The hard-to-round cases among a search's inputs. docs/hard.md defines their bits.
 struct HardEvidence {
   std::uint64_t cases = 0;
@@ -40,6 +49,7 @@ struct HardEvidence {
   int complete_from = 0;
   /// If not 0, the fewest bits of a case that was misrounded.
   int misrounds_from = 0;
+  std::optional<ListEvidence> built_in{};
 };
 
 /// What watching the subject's code showed. See `Paths`.
@@ -84,6 +94,8 @@ struct Row {
   std::optional<BranchReport> branches{};
   /// If there is none although it was sought, the reason.
   std::string unwatched{};
+  /// `DeviceAuditor::own_build`, if that was swept.
+  std::string swept_build{};
   /// If they were judged.
   std::optional<FlagReport> flags{};
   std::optional<Shape> shape{};

@@ -1,4 +1,5 @@
 fpmath_add_library(hard
+  built_in_lists.cpp
   curve.cpp
   estimate.cpp
   findings.cpp
@@ -11,3 +12,15 @@ fpmath_add_library(hard
   window.cpp
 )
 target_link_libraries(fpmath_hard PUBLIC fpmath::jobs PRIVATE Arb::Arb hwy::hwy OpenMP::OpenMP_CXX)
+
+# Each file in lists/ becomes a built-in list.
+file(GLOB lists CONFIGURE_DEPENDS lists/*.wc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lists})
+set(entries "")
+foreach(list IN LISTS lists)
+  cmake_path(GET list STEM name)
+  file(READ "${list}" text)
+  string(APPEND entries "{\"${name}\", R\"list(${text})list\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_lists.inc CONTENT "@entries@" @ONLY)
+target_include_directories(fpmath_hard PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

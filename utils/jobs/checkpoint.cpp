@@ -1,6 +1,8 @@
 #include "fpmath/utils/jobs/checkpoint.h"
 
+#include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,6 +14,7 @@
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/hash.h"
 #include "fpmath/utils/support/input_file.h"
+#include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline jobs {
 namespace {
@@ -23,6 +26,12 @@ std::uint64_t check_of(const std::string& key, const Json& items) {
 
 std::string one_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string record_line(const std::string& key, const std::vector<Words>& items) {
+  // The check covers the key as it is written, which differs if it is not UTF-8.
+  const std::string written = Json::parse(one_line(key));
+  return one_line(Json::array({written, items, check_of(written, items)}));
 }
 
 /// Not an object or an array if the line is not JSON. Copying, comparing and printing JSON recurse,
@@ -111,9 +120,37 @@ std::vector<std::string> Checkpoint::keys(const std::string& prefix) const {
 }
 
 void Checkpoint::record(const std::string& key, const std::vector<Words>& items) {
-  // The check covers the key as it is written, which differs if it is not UTF-8.
-  const std::string written = Json::parse(one_line(key));
-  append(one_line(Json::array({written, items, check_of(written, items)})));
+  append(record_line(key, items));
+}
+
+void Checkpoint::replace(const std::string& prefix, const std::string& key,
+                         const std::vector<Words>& items) {
+  if (const auto bytes = std::exchange(whole_lines_, {}))
+    std::filesystem::resize_file(path_, *bytes);
+  // A record starts with its key, in quotes.
+  std::string start = '[' + one_line(prefix);
+  start.pop_back();
+  std::string text;
+  std::ifstream input(path_);
+  for (std::string line; std::getline(input, line);) {
+    if (!line.starts_with(start)) text.append(line) += '\n';
+  }
+  if (!input.eof()) throw Error("cannot read '{}': {}", path_, std::strerror(errno));
+  text.append(record_line(key, items)) += '\n';
+
+  // The new file is locked before it takes the name.
+  std::string next_path = claim_.target().string() + ".XXXXXX";
+  const int descriptor = mkostemp(next_path.data(), O_APPEND | O_CLOEXEC);
+  decltype(file_) next(descriptor < 0 ? nullptr : fdopen(descriptor, "a"), std::fclose);
+  if (next) flock(descriptor, LOCK_EX | LOCK_NB);
+  const auto permissions = static_cast<mode_t>(std::filesystem::status(path_).permissions());
+  if (!next || !write_whole(descriptor, text) || fchmod(descriptor, permissions) != 0 ||
+      fsync(descriptor) != 0 || std::rename(next_path.c_str(), claim_.target().c_str()) != 0) {
+    const std::string cause = std::strerror(errno);
+    if (next) unlink(next_path.c_str());
+    throw Error("cannot write '{}': {}", path_, cause);
+  }
+  file_ = std::move(next);
 }
 
 void Checkpoint::append(const std::string& line) {

@@ -29,6 +29,8 @@ class Checkpoint {
   /// Those that start with `prefix`, sorted.
   [[nodiscard]] std::vector<std::string> keys(const std::string& prefix) const;
   virtual void record(const std::string& key, const std::vector<Words>& items);
+  /// Puts one record in place of all whose keys start with `prefix`, atomically.
+  void replace(const std::string& prefix, const std::string& key, const std::vector<Words>& items);
 
  private:
   void append(const std::string& line);

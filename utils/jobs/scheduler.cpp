@@ -26,6 +26,18 @@ std::vector<std::string> Scheduler::recorded(const std::string& start) const {
   return unpacked<std::vector<std::string>>(ranks().all_gather(packed(keys)).front());
 }
 
+void Scheduler::record_total(const std::string& start, const std::vector<Words>& items) const {
+  if (workers_.checkpoint != nullptr && observer_ == nullptr)
+    workers_.checkpoint->replace(prefix_ + start, prefix_ + start + "total", items);
+}
+
+std::vector<Words> Scheduler::recorded_total(const std::string& start) const {
+  std::vector<Words> items;
+  if (workers_.checkpoint != nullptr && observer_ == nullptr)
+    items = workers_.checkpoint->find(prefix_ + start + "total");
+  return unpacked<std::vector<Words>>(ranks().all_gather(packed(items)).front());
+}
+
 void Scheduler::note(const SubjectFailure& failure) {
   if (!failure_ || failure.input < failure_->input) failure_ = failure;
 }

@@ -85,6 +85,12 @@ class Scheduler {
   /// The keys of the recorded jobs that start with `start`, sorted, on every rank.
   [[nodiscard]] std::vector<std::string> recorded(const std::string& start) const;
 
+  /// Records a total of the jobs so far whose keys start with `start`, and drops their records.
+  /// With an observer it does nothing, since that needs every job's item.
+  void record_total(const std::string& start, const std::vector<Words>& items) const;
+  /// The items of that total, on every rank, if there is one.
+  [[nodiscard]] std::vector<Words> recorded_total(const std::string& start) const;
+
   /// Whether `condition` holds on any rank.
   [[nodiscard]] bool any(bool condition) const;
   /// Whether the subject failed or the user interrupted. No more jobs are run.

@@ -32,6 +32,7 @@ std::vector<std::string> fault_counts(const Accuracy& row) {
 std::string inputs_words(const Accuracy& row, bool fails) {
   const std::string inputs = count_text(std::max(row.inputs, row.flag_inputs), "input");
   std::string judged = row.exhaustive ? "all " + inputs : inputs + " tried";
+  if (!row.swept_build.empty()) judged += ", in the build for " + row.swept_build;
   if (const auto faults = fault_counts(row); !faults.empty())
     return fmt::format("{} among {}", fmt::join(faults, " and "), judged);
   if (row.is_unfinished()) return fmt::format("stopped after {}; not a proof", inputs);
@@ -63,7 +64,6 @@ std::string evidence_text(const Accuracy& row, bool fails) {
   }
   std::string words = inputs_words(row, fails);
   const HardCases hard = row.hard.value_or(HardCases{});
-  if (hard.cases == 0) return words;
   const std::string cases = count_text(hard.cases, "hard case");
   if (hard.misrounds_from > 0) {
     return fmt::format("{}; misrounds from {} bits, among {} of up to {} bits", words,
@@ -71,12 +71,18 @@ std::string evidence_text(const Accuracy& row, bool fails) {
   }
   // Where a result does not repeat, those of the hard cases may not either.
   if (fails || row.lone_call) return words;
-  if (hard.complete_from > 0) {
+  if (hard.cases > 0 && hard.complete_from > 0) {
     return fmt::format("{}; correct on all {} of {} bits or more", words,
                        count_text(hard.cases, "case"), hard.complete_from);
   }
-  if (hard.bits == 0) return fmt::format("{}; correct on {}", words, cases);
-  return fmt::format("{}; correct on {} of up to {} bits", words, cases, hard.bits);
+  if (hard.cases > 0) words += "; correct on " + cases;
+  if (hard.cases > 0 && hard.bits > 0) words += fmt::format(" of up to {} bits", hard.bits);
+  if (const std::optional<ListedCases>& list = hard.built_in) {
+    words += fmt::format("; correct on all {} of {} bits or more in {}{}",
+                         count_text(list->cases, "case"), list->bits, list->bounds,
+                         list->has_families ? ", dense families aside" : "");
+  }
+  return words;
 }
 
 }  // namespace fpmath::report

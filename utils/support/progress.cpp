@@ -8,6 +8,20 @@
 
 namespace fpmath::inline support {
 
+std::string duration_text(double seconds) {
+  constexpr std::pair<double, const char*> units[]{
+      {365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}};
+  for (const auto& [size, unit] : units) {
+    if (seconds >= 2 * size) return fmt::format("{:.3g} {}", seconds / size, unit);
+  }
+  return fmt::format("{:.3g} seconds", seconds);
+}
+
+void announce_duration(double seconds) {
+  if (seconds > 120)
+    fmt::print(stderr, "fpmath: note: this will take about {}\n", duration_text(seconds));
+}
+
 Progress::Progress(std::string label, bool wanted)
     : label_(std::move(label)), enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
 

@@ -5,6 +5,12 @@
 
 namespace fpmath::inline support {
 
+/// Such as "45 seconds" or "3.1 years".
+[[nodiscard]] std::string duration_text(double seconds);
+
+/// Says on standard error how long some work will take, if that is over two minutes.
+void announce_duration(double seconds);
+
 /// A line on standard error with the share done and the time left. It appears only on a terminal,
 /// after half a second, and is erased on destruction. One thread at a time may use it.
 class Progress {

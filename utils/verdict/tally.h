@@ -117,8 +117,13 @@ struct BasicMeasures {
     inputs += other.inputs;
     absolute.merge(other.absolute);
     relative.merge(other.relative);
-    error_sum += other.error_sum;
-    signed_sum += other.signed_sum;
+    error_sum = bounded(error_sum + other.error_sum);
+    signed_sum = bounded(signed_sum + other.signed_sum);
+  }
+  /// Only over 2^37 errors at the cap reach this, and their mean is then too small.
+  [[nodiscard]] FPMATH_HOST_DEVICE static constexpr Int128 bounded(Int128 sum) {
+    constexpr Int128 most = Int128{1} << 125;
+    return sum > most ? most : sum < -most ? -most : sum;
   }
   friend bool operator==(const BasicMeasures&, const BasicMeasures&) = default;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fpmath/utils/audit/listed.h"
+#include "fpmath/utils/hard/built_in_lists.h"
 #include "fpmath/utils/hard/estimate.h"
 #include "fpmath/utils/inputs/by_result.h"
 
@@ -38,7 +39,8 @@ HardRounds::HardRounds(const AuditContext& context, std::span<const Range> range
     : context_(context),
       ranges_(ranges),
       random_(~context.request.search.seed),
-      misrounds_from_(context.trial.modes.size()) {
+      misrounds_from_(context.trial.modes.size()),
+      built_in_(context.trial.modes.size()) {
   has_skipped_ =
       std::ranges::any_of(ranges.subspan(1), [](const Range& r) { return r.size() > 1; });
 }
@@ -67,6 +69,57 @@ void HardRounds::start_search() {
       context_.scheduler);
 }
 
+bool HardRounds::is_excluded(Ordinal x) const {
+  const std::optional<Condition>& excluded = context_.trial.excluded;
+  const Input input = curve_->input(x);
+  return excluded && excluded->others({&input, 1}).empty();
+}
+
+std::vector<std::vector<Subtotal>> HardRounds::run_built_in() {
+  const Operation& operation = context_.trial.operation();
+  const std::optional<BuiltInList> list = built_in_list(operation);
+  if (!list) return {};
+  curve_ = std::make_unique<Curve>(operation);
+  Range shared;
+  for (const Stretch& stretch : ranges_[0].stretches) {
+    if (const auto both = overlap(stretch, list->range)) shared.stretches.push_back(*both);
+  }
+  if (shared.stretches.empty()) return {};
+
+  std::vector<HardCase> cases;
+  std::vector<Input> inputs;
+  const auto add = [&](Ordinal x) {
+    if (!shared.contains(x) || is_excluded(x)) return;
+    cases.push_back({x, 0, Boundary::number});
+    inputs.push_back(curve_->input(x));
+  };
+  for (const Ordinal x : list->cases) add(x);
+  ListEvidence tried{cases.size(), list->bits, describe(shared, operation.argument_type())};
+  for (const Stretch& family : list->families) {
+    add(family.first);
+    add(family.last);
+    for (const Stretch& stretch : shared.stretches)
+      tried.has_families = tried.has_families || overlap(stretch, family).has_value();
+  }
+
+  auto parts = judge_list(context_, std::move(inputs), "fixed");
+  bool any_wrong = false;
+  for (std::size_t mode = 0; mode < parts.size(); ++mode) {
+    Tally all;
+    for (const Subtotal& part : parts[mode]) all.merge(part.tally);
+    const bool is_right = all.misrounded() == 0 && all.breaches.count == 0;
+    any_wrong = any_wrong || !is_right;
+    if (is_right && tried.cases > 0 && all.inputs() == cases.size() && !context_.trial.excluded)
+      built_in_[mode] = tried;
+  }
+  if (!any_wrong) return {};
+  // Some of these will be found again, so no count of all the range's cases can be given.
+  has_skipped_ = true;
+  evidence_.cases += cases.size();
+  note_breaks(std::move(cases), parts);
+  return parts;
+}
+
 std::vector<std::vector<Subtotal>> HardRounds::run_round() {
   const bool varies = ranges_.size() > 1 && has_skipped_;
   if (!search_ || (varies && (rounds_ % rounds_for_each_curve == 0 || search_->is_done())))
@@ -78,12 +131,7 @@ std::vector<std::vector<Subtotal>> HardRounds::run_round() {
     found.append(search_->advance());
 
   const int precision = curve_->result_format().precision;
-  const auto is_excluded = [&](const HardCase& one) {
-    const std::optional<Condition>& excluded = context_.trial.excluded;
-    const Input input = curve_->input(one.x);
-    return excluded && excluded->others({&input, 1}).empty();
-  };
-  std::erase_if(found.cases, is_excluded);
+  std::erase_if(found.cases, [&](const HardCase& one) { return is_excluded(one.x); });
   std::vector<Input> inputs;
   for (const HardCase& one : found.cases) {
     inputs.push_back(curve_->input(one.x));
@@ -92,7 +140,7 @@ std::vector<std::vector<Subtotal>> HardRounds::run_round() {
       evidence_.hardest = std::max(evidence_.hardest, one.bits);
   }
   const auto add = [&](const HardCase& one) {
-    if (is_excluded(one)) return;
+    if (is_excluded(one.x)) return;
     inputs.push_back(curve_->input(one.x));
     found.cases.push_back(one);
   };
@@ -154,6 +202,7 @@ std::optional<HardEvidence> HardRounds::evidence(std::size_t mode) const {
   if (search_->is_done() && !has_skipped_ && !context_.scheduler.stopped())
     all.complete_from = goal_->bits;
   all.misrounds_from = misrounds_from_[mode];
+  all.built_in = built_in_[mode];
   return all;
 }
 

@@ -23,6 +23,11 @@ class HardRounds {
   /// Whether there are hard cases left to find.
   [[nodiscard]] bool has_more() const;
 
+  /// Judges the function's built-in list, as far as it lies in the range. Gives each mode's parts
+  /// if a result was wrong, and otherwise nothing: the search then goes on as it would without a
+  /// list.
+  [[nodiscard]] std::vector<std::vector<Subtotal>> run_built_in();
+
   /// Finds some with a fixed amount of work, and judges them: for each mode, the parts.
   [[nodiscard]] std::vector<std::vector<Subtotal>> run_round();
 
@@ -31,6 +36,7 @@ class HardRounds {
 
  private:
   void start_search();
+  [[nodiscard]] bool is_excluded(Ordinal x) const;
   void note_breaks(std::vector<HardCase> cases, const std::vector<std::vector<Subtotal>>& parts);
 
   const AuditContext& context_;
@@ -46,6 +52,8 @@ class HardRounds {
   HardEvidence evidence_{};
   /// For each mode.
   std::vector<int> misrounds_from_;
+  /// For each mode, the built-in list if every result on it was correctly rounded.
+  std::vector<std::optional<ListEvidence>> built_in_;
 };
 
 }  // namespace fpmath::inline audit

@@ -287,6 +287,7 @@ class Search {
          ++hard_rounds_) {
       const bool owed = hard_rounds_ == 0 && !context_.scheduler.stopped();
       if (!owed && finished()) return;
+      if (owed) add_parts(hard_->run_built_in());
       add_parts(hard_->run_round());
     }
   }

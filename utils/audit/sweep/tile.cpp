@@ -15,48 +15,16 @@ std::uint64_t scattered(std::uint64_t i, std::uint64_t bound) {
   return static_cast<std::uint64_t>(UInt128{fraction} * bound >> 64);
 }
 
-/// The combinations of the arguments after the first, by their numbers.
-class Combinations {
- public:
-  Combinations(const Subject& subject, std::span<const Range> ranges)
-      : operation_(subject.operation()),
-        ranges_(ranges),
-        count_(static_cast<std::uint64_t>(size_of(ranges.subspan(1)))) {
-    if (combinations_mixed(subject) == 1) return;
-    step_ = scattered(1, count_);
-    while (std::gcd(step_, count_) != 1) ++step_;
-  }
-
-  [[nodiscard]] Input operator[](std::uint64_t number) const {
-    std::uint64_t index = number * step_ % count_;
-    Input input{};
-    for (std::size_t k = ranges_.size(); k-- > 1;) {
-      const auto size = static_cast<std::uint64_t>(ranges_[k].size());
-      input[k] = NumberLine(operation_.argument_type(k)).encoding(ranges_[k].at(index % size));
-      index /= size;
-    }
-    return input;
-  }
-
- private:
-  const Operation& operation_;
-  std::span<const Range> ranges_;
-  /// At most 2^32.
-  std::uint64_t count_;
-  std::uint64_t step_ = 1;
-};
-
 /// Cuts a tile into runs, and gathers those into batches.
 class TileSweep {
  public:
   TileSweep(const Trial& trial, const Tile& tile, bool mpfr_only)
       : trial_(trial),
         tile_(tile),
-        mixed_(std::min(combinations_mixed(trial.subject), tile.combinations)),
+        mixed_(std::min<std::uint64_t>(combinations_mixed(trial.subject), tile.combinations)),
         // So many calls repay the two switches of process.
-        batch_size_(
-            std::min<std::size_t>(std::max<std::size_t>(trial.subject.batch_size(), 1 << 16),
-                                  std::size_t{tile.count} * tile.combinations)),
+        batch_size_(std::min<std::size_t>(
+            std::max<std::size_t>(trial.subject.batch_size(), 1 << 16), tile.inputs())),
         is_checked_(!mpfr_only),
         calls_(trial),
         judge_(run_judge_for(trial, mpfr_only)),
@@ -66,11 +34,12 @@ class TileSweep {
 
   std::vector<Tally> run(const Combinations& combinations) && {
     const auto length = static_cast<std::uint32_t>(batch_size_ / mixed_);
-    for (std::uint32_t x = 0; x < tile_.count; x += length) {
+    const auto count = static_cast<std::uint32_t>(tile_.count);
+    for (std::uint32_t x = 0; x < count; x += length) {
       for (std::uint32_t row = 0; row < tile_.combinations; ++row) {
         Input first = combinations[tile_.first_combination + row];
         first[0] = tile_.first + x;
-        add_unexcluded({first, std::min(length, tile_.count - x), 0, tile_.count - x});
+        add_unexcluded({first, std::min(length, count - x), 0, count - x});
       }
     }
     judge_batch();
@@ -145,6 +114,26 @@ class TileSweep {
 };
 
 }  // namespace
+
+Combinations::Combinations(const Subject& subject, std::span<const Range> ranges)
+    : operation_(subject.operation()),
+      ranges_(ranges),
+      count_(static_cast<std::uint64_t>(size_of(ranges.subspan(1)))) {
+  if (combinations_mixed(subject) == 1) return;
+  step_ = scattered(1, count_);
+  while (std::gcd(step_, count_) != 1) ++step_;
+}
+
+Input Combinations::operator[](std::uint64_t number) const {
+  std::uint64_t index = number * step_ % count_;
+  Input input{};
+  for (std::size_t k = ranges_.size(); k-- > 1;) {
+    const auto size = static_cast<std::uint64_t>(ranges_[k].size());
+    input[k] = NumberLine(operation_.argument_type(k)).encoding(ranges_[k].at(index % size));
+    index /= size;
+  }
+  return input;
+}
 
 std::uint32_t combinations_mixed(const Subject& subject) {
   return subject.lanes() > 1 && subject.operation().arity() > 1 ? 16 : 1;

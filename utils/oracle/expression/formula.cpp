@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 #include <mutex>
 
@@ -25,6 +26,26 @@ const Function* called_plainly(const expressions::Graph& graph) {
   return root.function;
 }
 
+template <int Width>
+double low_bits_of(const QuickCall& call) {
+  return call.x - std::floor(std::ldexp(call.x, -Width)) * std::ldexp(1, Width);
+}
+
+/// C converts an integer to an unsigned type modulo 2^width.
+void wrap_to(int width, Function& conversion) {
+  conversion.value = [width](mpfr_ptr y, const Call& call, mpfr_rnd_t mode) {
+    const Real modulus(53, std::ldexp(1, width));
+    Real rest(128);
+    mpfr_fmod(rest, call[0], modulus, MPFR_RNDN);
+    if (mpfr_sgn(rest.get()) < 0) mpfr_add(rest, rest, modulus, MPFR_RNDN);
+    return mpfr_abs(y, rest.get(), mode);
+  };
+  conversion.quick = width == 8    ? low_bits_of<8>
+                     : width == 16 ? low_bits_of<16>
+                     : width == 32 ? low_bits_of<32>
+                                   : nullptr;
+}
+
 /// A conversion from or to an integer, if `text` is one. Its value is exact, so it needs no series.
 std::optional<Function> integer_conversion(std::string_view text, Type format, Type result) {
   if (result.is_pair() || (!format.is_integer() && !result.is_integer())) return std::nullopt;
@@ -40,7 +61,11 @@ std::optional<Function> integer_conversion(std::string_view text, Type format, T
       (!format.is_integer() && (is("trunc(x)", exact_values::to_integer(MPFR_RNDZ), quick::trunc) ||
                                 is("floor(x)", exact_values::to_integer(MPFR_RNDD), quick::floor) ||
                                 is("ceil(x)", exact_values::to_integer(MPFR_RNDU), quick::ceil)));
-  return found ? std::optional(function) : std::nullopt;
+  if (!found) return std::nullopt;
+  if (format.is_integer() && result.is_integer() && result.least() == 0 &&
+      (format.least() < 0 || format.greatest() > result.greatest()))
+    wrap_to(result.width(), function);
+  return function;
 }
 
 Function function_of(std::string_view text, Type format, Type result) {

@@ -130,11 +130,19 @@ static void list_fields(Codec& field, JudgedCase& one) {
   field.required("ulp", one.ulp);
 }
 
+static void list_fields(Codec& field, ListedCases& list) {
+  field.always("cases", list.cases);
+  field.always("bits", list.bits);
+  field.always("bounds", list.bounds);
+  field.if_set("has_families", list.has_families);
+}
+
 static void list_fields(Codec& field, HardCases& hard) {
   field.always("cases", hard.cases);
   field.always("bits", hard.bits);
   field.if_set("complete_from", hard.complete_from);
   field.if_set("misrounds_from", hard.misrounds_from);
+  field.if_set("built_in", hard.built_in);
 }
 
 static void list_fields(Codec& field, UnreachedLine& place) {
@@ -227,6 +235,7 @@ static void list_fields(Codec& field, Accuracy& row) {
   field.if_set("hard", row.hard);
   field.if_set("branches", row.branches);
   field.if_set("unwatched", row.unwatched);
+  field.if_set("swept_build", row.swept_build);
   field.if_set("wrong_flags", row.wrong_flags);
   field.when(row.wrong_flags.has_value(), "wrong_errno", row.wrong_errno);
   field.when(row.wrong_flags.has_value(), "strict", row.strict);

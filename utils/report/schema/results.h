@@ -218,12 +218,21 @@ struct JudgedCase {
   double ulp = 0;
 };
 
+/// See `ListEvidence`.
+struct ListedCases {
+  std::uint64_t cases = 0;
+  std::uint64_t bits = 0;
+  std::string bounds{};
+  bool has_families = false;
+};
+
 /// See `HardEvidence`.
 struct HardCases {
   std::uint64_t cases = 0;
   std::uint64_t bits = 0;
   std::uint64_t complete_from = 0;
   std::uint64_t misrounds_from = 0;
+  std::optional<ListedCases> built_in{};
 };
 
 struct UnreachedLine {
@@ -316,6 +325,8 @@ struct Accuracy : Origin, Figures {
   std::optional<HardCases> hard;
   std::optional<Branches> branches;
   std::string unwatched;
+  /// What the swept build was for, if not for the host as the subject's is.
+  std::string swept_build;
   std::vector<FixedSample> fixed_samples;
   /// A baseline's worst cases.
   std::vector<JudgedCase> rejudged;

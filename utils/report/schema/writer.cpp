@@ -200,14 +200,19 @@ std::vector<std::string> not_checked(const Audit& audit) {
   if (std::ranges::count(audit.rows, "all", &Row::range) == 0) open.emplace_back("other inputs");
   if (!audit.excluded.empty()) open.push_back("inputs where " + audit.excluded);
   if (has_open_results(audit.operation)) open.emplace_back("results that C leaves open");
-  if (const Type type = audit.operation.result_type();
-      audit.operation.function->is_conversion && type.is_integer()) {
+  if (const Type type = audit.operation.result_type(); !type.is_integer()) {
+    if (layout_of(type.format()).specials == Specials::none)
+      open.emplace_back("inputs whose exact value is a NaN, which the format lacks");
+  } else if (audit.operation.function->is_conversion &&
+             (type.least() < 0 || !audit.operation.argument_type().is_integer())) {
     open.push_back(fmt::format(
         "NaNs and values that round to outside [{}, {}], where C leaves the result open",
         type.least(), type.greatest()));
   }
   if (lacks(all_roundings, &Mode::rounding)) open.emplace_back("other rounding modes");
   if (lacks(all_denormals, &Mode::denormals)) open.emplace_back("other denormal modes");
+  if (std::ranges::any_of(audit.rows, [](const Row& row) { return !row.swept_build.empty(); }))
+    open.emplace_back("the host's build, beyond a sample");
   if (audit.lanes > 1) open.emplace_back("each input in other lanes");
   if (!audit.flags.judged) {
     open.emplace_back("flags and errno");
@@ -288,6 +293,7 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
   if (const auto& lone = row.lone_call)
     stored.lone_call = {operation.result_text(lone->result), lone->error, lone->breaks_limit};
   if (audit.lanes > 1) stored.lanes = audit.lanes;
+  stored.swept_build = row.swept_build;
   if (audit.limit.is_set())
     stored.limit_covers = !row.has_unlimited_input ? "all"
                           : row.has_limited_input  ? "some"
@@ -299,6 +305,8 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
     const auto count = [](int bits) { return static_cast<std::uint64_t>(bits); };
     stored.hard = {hard->cases, count(hard->hardest), count(hard->complete_from),
                    count(hard->misrounds_from)};
+    if (const std::optional<ListEvidence>& list = hard->built_in)
+      stored.hard->built_in = {list->cases, count(list->bits), list->bounds, list->has_families};
   }
   if (row.branches) stored.branches = stored_branches(operation, *row.branches);
   stored.unwatched = row.unwatched;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "fpmath/utils/inputs/case_file.h"
+#include "fpmath/utils/support/progress.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
 
@@ -85,15 +86,6 @@ Json cases_json(const HardReport& report, const std::vector<HardCase>& cases) {
 }
 
 }  // namespace
-
-std::string duration_text(double seconds) {
-  constexpr std::pair<double, const char*> units[]{
-      {365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}};
-  for (const auto& [size, unit] : units) {
-    if (seconds >= 2 * size) return fmt::format("{:.3g} {}", seconds / size, unit);
-  }
-  return fmt::format("{:.3g} seconds", seconds);
-}
 
 std::string hard_text(const HardReport& report, std::size_t most_shown) {
   const HardFindings& found = report.list.found;

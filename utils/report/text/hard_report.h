@@ -22,9 +22,6 @@ struct HardReport {
   bool interrupted = false;
 };
 
-/// Such as "45 seconds" or "3.1 years".
-[[nodiscard]] std::string duration_text(double seconds);
-
 /// With the hardest `most_shown` cases.
 [[nodiscard]] std::string hard_text(const HardReport& report, std::size_t most_shown);
 /// The cases, the samples of families and the examples of exact cases, for `audit --inputs`.

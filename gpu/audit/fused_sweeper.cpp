@@ -1,0 +1,154 @@
+#include "fpmath/gpu/audit/fused_sweeper.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fpmath/gpu/audit/slab_plan.h"
+#include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/internal_error.h"
+#include "fpmath/utils/support/interrupt.h"
+#include "fpmath/utils/support/parallel.h"
+#include "fpmath/utils/verdict/self_check.h"
+
+namespace fpmath {
+namespace {
+
+Case case_in(const fused::Slab& slab, const fused::Call& call) {
+  if (call.input == fused::Found().first.input) return {};
+  return {{call.input, slab.others[0], slab.others[1]}, call.result};
+}
+
+void add_summary(const fused::Slab& slab, const fused::Summary& summary, Tally& tally) {
+  for (int bin = 0; bin < fused::bins; ++bin) {
+    tally.histogram[bin] += summary.histogram[bin];
+    tally.measures.inputs += summary.histogram[bin];
+  }
+  tally.of(Outcome::inaccurate)
+      .add(summary.inaccurate.count, case_in(slab, summary.inaccurate.first));
+  tally.add_breaches({summary.breaches.count, case_in(slab, summary.breaches.first)},
+                     summary.last_breach);
+  for (int k = 0; k < 2; ++k) tally.fingerprint[k] += summary.fingerprint[k];
+  const std::array worst{&tally.worst, &tally.measures.absolute, &tally.measures.relative};
+  for (std::size_t k = 0; k < worst.size(); ++k)
+    worst[k]->add(summary.peaks[k].size, case_in(slab, summary.peaks[k].at));
+  tally.measures.error_sum += Measures::in_units(summary.error_sum);
+  tally.measures.signed_sum +=
+      Measures::in_units(slab.per_unit[1] > 0 ? summary.signed_sum : -summary.signed_sum);
+}
+
+/// Throws `Error` unless the subject's own calls give these results.
+void require_repeated(const Trial& trial, std::size_t mode, std::span<const Case> cases) {
+  if (cases.empty()) return;
+  const Operation& operation = trial.operation();
+  Calls calls(trial);
+  calls.reserve(cases.size());
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    for (int k = 0; k < operation.arity(); ++k) calls.fill(k, i, 1, cases[i].input[k]);
+  }
+  calls.make(cases.size(), mode);
+  const auto is_nan = [&](Encoding x) {
+    return std::isnan(operation.result_type().approximate(x));
+  };
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Encoding own = calls.result(mode, i);
+    if (own == cases[i].result || (is_nan(own) && is_nan(cases[i].result))) continue;
+    throw Error("{} (rounding {}) gave {} in the GPU's sweep, but {} in a plain call of {}",
+                operation.call(cases[i].input), name(trial.modes[mode].rounding),
+                operation.result_text(cases[i].result), operation.result_text(own),
+                trial.subject.info().library);
+  }
+}
+
+void add_by_mpfr(const Trial& trial, Mode mode, std::span<const Case> cases, int threads,
+                 Tally& tally) {
+  std::vector<Tally> tallies(threads);
+  parallel_for(threads, threads, [&](std::size_t share, int) {
+    const std::unique_ptr<Judge> mpfr = judge_for(trial.operation(), trial.limit);
+    for (std::size_t i = share; i < cases.size(); i += threads)
+      tallies[share].add_with_example(cases[i],
+                                      mpfr->verdict(cases[i].input, cases[i].result, mode));
+    tallies[share].exact_calls = mpfr->take_exact_calls();
+  });
+  for (const Tally& share : tallies) tally.merge(share);
+}
+
+/// The tally of the slabs that are not `dropped`, in the trial's mode number `mode`.
+Tally tally_of(const Trial& trial, std::size_t mode, std::span<const fused::Slab> slabs,
+               const SlabResults& results, const std::vector<bool>& dropped, int threads) {
+  Tally tally;
+  std::vector<Case> returned;
+  for (const fused::OpenCall& open : results.open) {
+    if (!dropped[open.slab]) returned.push_back(case_in(slabs[open.slab], open.call));
+  }
+  const std::size_t open_count = returned.size();
+  std::uint64_t inputs = 0;
+  for (std::size_t i = 0; i < slabs.size(); ++i) {
+    if (dropped[i]) continue;
+    add_summary(slabs[i], results.summaries[i], tally);
+    inputs += slabs[i].count;
+    returned.push_back(case_in(slabs[i], {slabs[i].sample, results.summaries[i].sampled}));
+  }
+  if (inputs == 0) return tally;
+  const Case sample = returned.back();
+  for (std::size_t i = 0; i < slabs.size(); ++i) {
+    const fused::Summary& summary = results.summaries[i];
+    for (const fused::Call& call :
+         {summary.inaccurate.first, summary.breaches.first, summary.peaks[0].at}) {
+      if (const Case one = case_in(slabs[i], call); !dropped[i] && one != Case{})
+        returned.push_back(one);
+    }
+  }
+  require_repeated(trial, mode, returned);
+
+  const Mode effective = trial.effective(trial.modes[mode]);
+  add_by_mpfr(trial, effective, std::span(returned).first(open_count), threads, tally);
+  FPMATH_ASSERT(tally.inputs() == inputs);
+  SelfCheck(trial.operation(), trial.limit).check_job(tally, sample, effective);
+  return tally;
+}
+
+}  // namespace
+
+bool can_fuse(const Trial& trial) {
+  const Operation& operation = trial.operation();
+  const auto keeps_subnormals = [](Mode mode) { return mode.denormals == Denormals::ieee; };
+  return (operation.format == FormatId::binary32 || operation.format == FormatId::binary64) &&
+         operation.signature.is_plain() && operation.arity() <= 3 && operation.function->series &&
+         std::ranges::all_of(trial.modes, keeps_subnormals);
+}
+
+std::vector<Tally> sweep_fused(const RunSlabs& run, const Trial& trial,
+                               std::span<const Range> ranges, const Tile& tile, int threads) {
+  SlabPlan plan = plan_slabs(trial, ranges, tile, threads);
+  std::vector<SlabResults> results(trial.modes.size());
+  std::vector<bool> dropped(plan.slabs.size());
+  for (std::size_t mode = 0; mode < results.size() && !plan.slabs.empty(); ++mode) {
+    const Rounding rounding = trial.modes[mode].rounding;
+    for (fused::Slab& slab : plan.slabs) set_rules(trial, rounding, slab);
+    results[mode] = run(plan.slabs, rounding);
+    for (std::size_t i = 0; i < dropped.size(); ++i)
+      dropped[i] = dropped[i] || results[mode].summaries[i].is_flooded;
+  }
+  std::vector<Tally> tallies(trial.modes.size());
+  for (std::size_t mode = 0; mode < tallies.size(); ++mode)
+    tallies[mode] = tally_of(trial, mode, plan.slabs, results[mode], dropped, threads);
+
+  for (std::size_t i = 0; i < dropped.size(); ++i) {
+    if (dropped[i])
+      plan.leave_to_host({plan.slabs[i].first, plan.slabs[i].count, plan.combinations[i], 1});
+  }
+  std::vector<std::vector<Tally>> of_threads(threads, std::vector<Tally>(tallies.size()));
+  parallel_for(plan.for_host.size(), threads, [&](std::size_t i, int thread) {
+    if (interrupted()) return;
+    const std::vector<Tally> more = sweep_tile(trial, ranges, plan.for_host[i], false);
+    for (std::size_t mode = 0; mode < more.size(); ++mode)
+      of_threads[thread][mode].merge(more[mode]);
+  });
+  if (interrupted()) return {};
+  for (const std::vector<Tally>& more : of_threads) {
+    for (std::size_t mode = 0; mode < more.size(); ++mode) tallies[mode].merge(more[mode]);
+  }
+  return tallies;
+}
+
+}  // namespace fpmath
