@@ -21,6 +21,7 @@ add_executable(fpmath
   plot_options.cpp
   reference_options.cpp
   report.cpp
+  server.cpp
   side_options.cpp
   sum.cpp
   stencil.cpp

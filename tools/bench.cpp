@@ -12,6 +12,7 @@
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"
+#include "fpmath/utils/subject/program/program_subject.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath {
@@ -37,11 +38,18 @@ Selection own_expf_beside_the_systems() {
 
 ExitStatus run(const CLI::App& command, const BenchArguments& options) {
   const bool named = command.count("--function") + command.count("--lib") +
-                         command.count("--symbol") + command.count("--inputs") >
+                         command.count("--symbol") + command.count("--inputs") +
+                         command.count("--target") >
                      0;
   const Plan plan = plan_audits(named ? options.libraries.select(options.functions, options.formats)
                                       : own_expf_beside_the_systems(),
                                 options.inputs);
+  for (const PlannedAudit& one : plan.audits) {
+    if (const std::string emulator = emulator_of(*one.subject); !emulator.empty()) {
+      throw Error("{} runs under {}, where times say nothing of its speed",
+                  one.subject->info().library, emulator);
+    }
+  }
   const auto has_rival = [](const Rivals& rivals) { return rivals.size() > 1; };
   if (options.benchmarks.markdown && (!named || std::ranges::none_of(rivals_in(plan), has_rival))) {
     throw Error("--markdown needs two libraries with the function: --lib BEFORE --lib AFTER");

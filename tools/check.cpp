@@ -24,6 +24,7 @@ namespace {
 struct CheckArguments {
   std::string file;
   SubjectOptions subjects;
+  DataModel model;
   std::vector<std::string> only;
   std::vector<std::string> formats;
   std::vector<Rounding> roundings;
@@ -36,7 +37,8 @@ struct CheckArguments {
   [[nodiscard]] bool asks_for(const std::string& function) const {
     return (only.empty() || std::ranges::count(only, function) > 0) &&
            (formats.empty() ||
-            std::ranges::count(formats, find_operation(function).format, find_format) > 0);
+            std::ranges::count(formats, in_model(find_operation(function), model).format,
+                               find_format) > 0);
   }
 };
 
@@ -105,11 +107,11 @@ check::Absent narrow(const CheckArguments& options, const Profile& file, Selecti
 
 /// The file, and under --update the means to write it again.
 struct GateFile {
-  GateFile(const std::string& path, bool update) {
+  GateFile(const std::string& path, bool update, DataModel model) : profile(model) {
     if (update && path == "-") throw Error("--update needs a file, not standard input");
     const bool is_missing = path != "-" && !std::filesystem::exists(path);
     if (is_missing && !update) throw Error("there is no file '{}'; --update makes it", path);
-    if (!is_missing) profile = Profile::read(path);
+    if (!is_missing) profile = Profile::read(path, model);
     if (!update) return;
     if (profile.is_from_glibc()) throw Error("--update cannot write '{}', which is glibc's", path);
     if (!is_missing && !std::filesystem::is_regular_file(path))
@@ -168,7 +170,8 @@ ExitStatus run(CheckArguments& options) {
   std::optional<report::AuditCheckpoint> checkpoint;
   const bool ready = ranks.all_succeed([&] {
     for (std::string& function : options.only) function = find_operation(function).name();
-    const Profile& profile = file.emplace(options.file, update).profile;
+    options.model = options.subjects.data_model();
+    const Profile& profile = file.emplace(options.file, update, options.model).profile;
     std::vector<std::string> named;
     Selection selection = library_functions(options, profile, named);
     absent = narrow(options, profile, selection);

@@ -28,5 +28,6 @@ Command add_sum_command(CLI::App& app);
 Command add_atomics_command(CLI::App& app);
 Command add_stencil_command(CLI::App& app);
 Command add_trace_command(CLI::App& app);
+Command add_server_command(CLI::App& app);
 
 }  // namespace fpmath

@@ -7,6 +7,7 @@
 #include "fpmath/gpu/subject/guarded_library.h"
 #include "fpmath/gpu/subject/opencl_library.h"
 #include "fpmath/gpu/subject/ported_library.h"
+#include "fpmath/utils/subject/cross/cross_library.h"
 #include "fpmath/utils/subject/native/cpu_libraries.h"
 #include "fpmath/utils/subject/program/program_library.h"
 #include "fpmath/utils/subject/worker/contained.h"
@@ -59,8 +60,10 @@ std::unique_ptr<Library> open_library_here(const std::string& spec, const Librar
 }
 
 std::unique_ptr<Library> open_library(const std::string& spec, const LibraryOptions& options,
-                                      const std::string& python) {
-  if (auto program = open_program(spec, options, python))
+                                      const std::string& python, const std::string& target) {
+  const CrossTarget* const other = target_of(spec, target);
+  if (other != nullptr && !is_exec(spec)) return open_cross_library(spec, *other, options);
+  if (auto program = open_program(spec, options, python, model_of(other)))
     return guarded_library(std::move(program), route_through_shared_memory);
   if (is_ported_file(spec)) {
     throw Error(

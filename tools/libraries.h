@@ -17,9 +17,11 @@ namespace fpmath {
                                                          const LibraryOptions& options = {});
 
 /// Opens the library in workers; see `open_contained`. The built-in functions of CUDA and HIP stay
-/// here, beside the judge on the device. It also opens other programs; see `open_program`.
+/// here, beside the judge on the device. It also opens other programs; see `open_program`, and
+/// libraries for another processor: see `target_of`.
 [[nodiscard]] std::unique_ptr<Library> open_library(const std::string& spec,
                                                     const LibraryOptions& options = {},
-                                                    const std::string& python = {});
+                                                    const std::string& python = {},
+                                                    const std::string& target = {});
 
 }  // namespace fpmath

@@ -33,7 +33,7 @@ ExitStatus run(int argc, char** argv) {
       add_conform_command(app), add_hard_command(app),  add_list_command(app),
       add_compare_command(app), add_diff_command(app),  add_report_command(app),
       add_bench_command(app),   add_sum_command(app),   add_atomics_command(app),
-      add_stencil_command(app), add_trace_command(app),
+      add_stencil_command(app), add_trace_command(app), add_server_command(app),
   };
 
   if (argc > 1 && argv[1][0] != '-') {

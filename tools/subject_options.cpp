@@ -8,10 +8,12 @@
 #include "fpmath/tools/options.h"
 #include "fpmath/utils/conform/conform.h"
 #include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/subject/cross/cross_library.h"
 #include "fpmath/utils/subject/native/cpu_libraries.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
 #include "fpmath/utils/subject/native/survey.h"
 #include "fpmath/utils/subject/program/program_library.h"
+#include "fpmath/utils/subject/recorded.h"
 #include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
 
@@ -27,13 +29,13 @@ Error nothing_to_judge(std::string text, const Selection& selection) {
 
 /// Adds what the libraries' exports show to be missing among the subjects of `all`, and throws
 /// `Error` if there is no subject in one of the `formats`.
-void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats,
+void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats, DataModel model,
               Selection& selection) {
   const auto has = [&](const auto& fits) {
     return std::ranges::any_of(selection.subjects, [&](const auto& one) { return fits(*one); });
   };
   for (const LeftOut& one : surveyed.left_out) {
-    const Type format = find_operation(one.function).type;
+    const Type format = in_model(find_operation(one.function), model).type;
     const bool is_asked = formats.empty() || std::ranges::count(formats, format, find_format) > 0;
     // Another symbol of the library may stand for the function.
     if (is_asked && !has([&](const Subject& subject) {
@@ -51,6 +53,21 @@ void add_gaps(const Selection& surveyed, const std::vector<std::string>& formats
   }
 }
 
+/// Does for another processor's subjects what `select_subjects` does by this machine's formats.
+void keep_formats(const std::vector<std::string>& formats, DataModel model, Selection& selection) {
+  const auto is_dropped = [&](const Operation& operation) {
+    if (formats.empty() || std::ranges::count(formats, operation.type, find_format) > 0)
+      return false;
+    if (selection.is_all) return true;
+    throw Error("{} is {}, which --format leaves out", operation.name(),
+                operation.type.format_name());
+  };
+  std::erase_if(selection.subjects, [&](const auto& one) { return is_dropped(one->operation()); });
+  std::erase_if(selection.left_out, [&](const LeftOut& one) {
+    return is_dropped(in_model(find_operation(one.function), model));
+  });
+}
+
 }  // namespace
 
 void SubjectOptions::add_to(CLI::App& command) {
@@ -63,6 +80,7 @@ void SubjectOptions::add_to(CLI::App& command) {
   add_value(command, "--signature", "TYPE", library_.signature,
             "The function's type in C, where the library does not tell");
   add_value(command, "--cflags", "FLAGS", flags_, "Compiler flags for a source file or for OpenCL");
+  add_target_option(command, target_);
   add_value(command, "--python", "PROGRAM", python_,
             "The interpreter for a --lib in Python (default: python3)");
   add_amount(command, "--platform", "N", library_.platform, "The OpenCL platform (default: 0)");
@@ -80,7 +98,14 @@ std::unique_ptr<Library> SubjectOptions::open_one(const std::string& spec,
   options.symbol = symbol;
   options.flags = CLI::detail::split_up(flags_);
   if (takes_ported_files_ && is_ported_file(spec)) return open_ported_file(spec, options);
-  return open_library(spec, options, python_);
+  return open_library(spec, options, python_, target_);
+}
+
+DataModel SubjectOptions::data_model() const {
+  for (const std::string& spec : specs_) {
+    if (const CrossTarget* target = target_of(spec, target_)) return target->model;
+  }
+  return model_of(find_target(target_));
 }
 
 SubjectOptions::Opened SubjectOptions::open(const std::vector<std::string>& functions) const {
@@ -142,6 +167,7 @@ std::vector<std::string> SubjectOptions::arguments_for(const SubjectInfo& info,
     if (applies) arguments.push_back(fmt::format("{}={}", flag, value));
   };
   add_if(!symbol.empty(), "--symbol", symbol);
+  add_if(!target_.empty(), "--target", target_);
   add_if(library_.platform != 0, "--platform", library_.platform);
   add_if(library_.device != 0, "--device", library_.device);
   add_if(!flags_.empty() && compiled, "--cflags", flags_);
@@ -159,17 +185,20 @@ Selection SubjectOptions::select(const std::vector<std::string>& functions,
   Selection surveyed;
   if (functions == std::vector<std::string>{"all"}) surveyed = add_variants(opened);
 
+  const DataModel model = data_model();
   Selection selection;
   try {
-    selection = select_subjects(specs, libraries, functions, formats);
+    selection = select_subjects(specs, libraries, functions,
+                                model == DataModel{} ? formats : std::vector<std::string>{});
   } catch (const Error& missing) {
     if (!symbols_.empty() || !std::ranges::any_of(functions, spells_formula)) throw;
     throw Error("an expression needs --symbol, to name the function to audit ({})", missing.what());
   }
+  if (model != DataModel{}) keep_formats(formats, model, selection);
   selection.notes = surveyed.notes;
   for (std::size_t i = 0; i < named && selection.is_all; ++i)
     require_subject_of(specs[i], selection, !formats.empty());
-  if (selection.is_all) add_gaps(surveyed, formats, selection);
+  if (selection.is_all) add_gaps(surveyed, formats, model, selection);
 
   bool takes_signature = false;
   for (const auto& subject : selection.subjects) {
@@ -190,7 +219,8 @@ std::set<std::string> SubjectOptions::errno_users(const Selection& selection,
                                                   const std::vector<std::string>& functions) const {
   std::set<std::string> users;
   for (const auto& subject : selection.subjects) {
-    if (subject->on_cpu()) users.insert(subject->info().library);
+    const bool is_recorded = dynamic_cast<const RecordedSubject*>(subject.get()) != nullptr;
+    if (subject->has_signals() && !is_recorded) users.insert(subject->info().library);
   }
   SubjectOptions untyped = *this;
   untyped.library_.signature.clear();
@@ -207,11 +237,17 @@ std::set<std::string> SubjectOptions::errno_users(const Selection& selection,
   return users;
 }
 
+void add_target_option(CLI::App& command, std::string& target) {
+  add_value(command, "--target", "NAME", target,
+            "The processor that a source file, glibc or a server is for: aarch64, arm, armel, "
+            "riscv64 or host");
+}
+
 CLI::Option* add_results_option(CLI::App& command, std::string& path) {
   CLI::Option* option =
       add_value(command, "--results", "FILE", path,
                 "In place of --lib: a table or .npy array of inputs and their results");
-  for (const char* other : {"--lib", "--symbol", "--signature", "--cflags", "--python"})
+  for (const char* other : {"--lib", "--symbol", "--signature", "--cflags", "--python", "--target"})
     option->excludes(other);
   return option;
 }

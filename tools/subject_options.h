@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fpmath/utils/conform/demands.h"
+#include "fpmath/utils/oracle/functions/data_model.h"
 #include "fpmath/utils/subject/selection.h"
 #include "fpmath/utils/subject/symbol_choices.h"
 
@@ -25,6 +26,9 @@ class SubjectOptions {
 
   /// Whether --lib was given.
   [[nodiscard]] bool names_library() const { return !specs_.empty(); }
+
+  /// That of the first library that is for another processor, or else this machine's.
+  [[nodiscard]] DataModel data_model() const;
 
   struct Opened {
     std::vector<std::string> specs;
@@ -60,10 +64,14 @@ class SubjectOptions {
   std::vector<std::string> symbols_;
   std::string flags_;
   std::string python_;
+  std::string target_;
   LibraryOptions library_;
   bool refuses_unused_ = true;
   bool takes_ported_files_ = false;
 };
+
+/// --target.
+void add_target_option(CLI::App& command, std::string& target);
 
 /// --results, after `SubjectOptions::add_to`.
 CLI::Option* add_results_option(CLI::App& command, std::string& path);

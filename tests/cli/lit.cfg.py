@@ -64,7 +64,9 @@ for python in (sys.executable, "/usr/bin/python3"):
         config.environment["FPMATH_PYTHON"] = python
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
-for program in ("gfortran", "valgrind", "node", "javac"):
+triplets = ("aarch64-linux-gnu", "arm-linux-gnueabihf", "arm-linux-gnueabi", "riscv64-linux-gnu")
+cross_tools = (*(f"{triplet}-gcc" for triplet in triplets), "qemu-aarch64", "qemu-arm", "qemu-riscv64")
+for program in ("gfortran", "valgrind", "node", "javac", *cross_tools):
     if shutil.which(program):
         config.available_features.add(program)
 if chromium := shutil.which("chromium"):

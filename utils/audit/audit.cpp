@@ -152,7 +152,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   });
   effect = first_of_ranks(effect, workers.ranks);
   audit.warn(effect.text);
-  if (trial.limit.is_set() && trial.subject.on_cpu() && !effect.text.empty() &&
+  if (trial.limit.is_set() && trial.subject.has_signals() && !effect.text.empty() &&
       effect.input != no_input) {
     unless_it_fails([&] {
       add_change_of_mode(effect.input, trial.subject.call_one(effect.input, trial.modes.front()),

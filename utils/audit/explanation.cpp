@@ -7,6 +7,7 @@
 #include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/subject/array_lengths.h"
+#include "fpmath/utils/subject/program/program_subject.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/verdict/judge.h"
 
@@ -69,10 +70,11 @@ Explanation explain(const Subject& subject, const Input& input, Mode mode) {
   }
   if (mode.denormals != Denormals::ieee || !operation.has_flag_rules()) return found;
   try {
-    std::ranges::copy_if(
-        Policy(operation, subject.lanes() > 1).departures(input, mode.rounding, found.observed),
-        std::back_inserter(found.departures),
-        [&](const Departure& one) { return one.output == operation.result_index(); });
+    std::ranges::copy_if(Policy(operation, subject.lanes() > 1, has_flags(subject))
+                             .departures(input, mode.rounding, found.observed),
+                         std::back_inserter(found.departures), [&](const Departure& one) {
+                           return one.output == operation.result_index();
+                         });
   } catch (const Undecidable&) {
     // The verdict may be the same on both sides of a boundary, while the flags are not.
     return found;

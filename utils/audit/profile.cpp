@@ -97,8 +97,8 @@ Profile::Profile(const std::string& name_or_path) {
   if (lines_.empty()) throw Error("the profile '{}' sets no limit", name_or_path);
 }
 
-Profile Profile::read(const std::string& path) {
-  Profile profile;
+Profile Profile::read(const std::string& path, DataModel model) {
+  Profile profile(model);
   InputFile file(path);
   while (const auto line = file.next_line()) {
     try {
@@ -140,7 +140,7 @@ void Profile::add_text(std::string_view text) {
 }
 
 void Profile::add_line(std::span<const std::string> words) {
-  ProfileLine line = parse_profile_line(words);
+  ProfileLine line = parse_profile_line(words, model_);
   line.place = text_.size() - 1;
   const std::string& function = words[0];
   if (std::ranges::count(words, "edges") > 0 && metric_ != Metric::opencl)

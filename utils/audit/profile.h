@@ -21,12 +21,13 @@ class Profile {
   /// inputs `check` tries, so a change of those needs a new one.
   static constexpr int version = 1;
 
-  Profile() = default;
+  /// An empty one, for a library of that model.
+  explicit Profile(DataModel model = {}) : model_(model) {}
   /// A built-in profile's name, or the path of a file that sets a limit. Throws `Error`, with file
   /// and line.
   explicit Profile(const std::string& name_or_path);
   /// A file, which may be empty.
-  [[nodiscard]] static Profile read(const std::string& path);
+  [[nodiscard]] static Profile read(const std::string& path, DataModel model = {});
 
   /// Nothing if the profile has no line for the function in this mode, or none for any input of
   /// `ranges`, which has one for each argument or is empty. The limit is not set if the line says
@@ -50,6 +51,7 @@ class Profile {
   [[nodiscard]] std::vector<std::string> functions() const;
   [[nodiscard]] bool skips(const std::string& function) const;
 
+  [[nodiscard]] DataModel model() const { return model_; }
   /// Every line as it was read.
   [[nodiscard]] const std::vector<std::string>& text() const { return text_; }
   [[nodiscard]] bool has_measured_line() const;
@@ -67,6 +69,7 @@ class Profile {
   [[nodiscard]] std::vector<LimitPiece> written(const std::string& function,
                                                 const Operation& operation, Mode mode) const;
 
+  DataModel model_;
   Metric metric_ = Metric::exact;
   std::map<std::string, std::vector<ProfileLine>> lines_;
   std::vector<std::string> text_;

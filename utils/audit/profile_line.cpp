@@ -72,8 +72,9 @@ KnownFailure parse_known(const std::string& word) {
 /// Takes the parts of a line from left to right.
 class LineParser {
  public:
-  explicit LineParser(std::span<const std::string> words) : words_(words), line_{take()} {
-    if (line_.function != "*") operation_ = find_operation(line_.function);
+  LineParser(std::span<const std::string> words, DataModel model) : words_(words), line_{take()} {
+    line_.model = model;
+    if (line_.function != "*") operation_ = in_model(find_operation(line_.function), model);
   }
 
   ProfileLine parse() && {
@@ -224,8 +225,8 @@ std::vector<std::string> profile_words(std::string_view line) {
   return split_words(lower_case(without_comment(line)), " \t\v\f\r,;=\"");
 }
 
-ProfileLine parse_profile_line(std::span<const std::string> words) {
-  return LineParser(words).parse();
+ProfileLine parse_profile_line(std::span<const std::string> words, DataModel model) {
+  return LineParser(words, model).parse();
 }
 
 std::string measured_text(const ProfileLine& line) {
@@ -239,7 +240,7 @@ std::string measured_text(const ProfileLine& line) {
     limit = line.limit->correctly_rounded ? "correct" : fmt::format("{}", line.limit->max_ulp);
   std::string text = fmt::format("{:<11} {:<7} {}", scope, limit,
                                  evidence_words.at(static_cast<std::size_t>(line.evidence)));
-  const Operation operation = find_operation(line.function);
+  const Operation operation = in_model(find_operation(line.function), line.model);
   for (const Input& input : line.inputs)
     text += fmt::format(" at {}", fmt::join(operation.arguments(input), ","));
   if (!line.known.empty()) text += " known";

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fpmath/math/fp/mode.h"
-#include "fpmath/utils/oracle/functions/operation.h"
+#include "fpmath/utils/oracle/functions/data_model.h"
 #include "fpmath/utils/verdict/limit.h"
 
 namespace fpmath::inline audit {
@@ -43,6 +43,8 @@ struct ProfileLine {
   std::vector<KnownFailure> known{};
   /// Its place in `Profile::text`.
   std::size_t place = 0;
+  /// That of the library, which gives the types of `inputs`.
+  DataModel model{};
 
   [[nodiscard]] bool is_measured() const { return evidence != Evidence::none; }
   [[nodiscard]] bool is_for(const Operation& operation, Mode mode) const;
@@ -56,7 +58,8 @@ struct ProfileLine {
 [[nodiscard]] std::vector<std::string> profile_words(std::string_view line);
 
 /// There are two words at least. Throws `Error`.
-[[nodiscard]] ProfileLine parse_profile_line(std::span<const std::string> words);
+[[nodiscard]] ProfileLine parse_profile_line(std::span<const std::string> words,
+                                             DataModel model = {});
 
 /// A line that `is_measured`, as `parse_profile_line` reads it back.
 [[nodiscard]] std::string measured_text(const ProfileLine& line);

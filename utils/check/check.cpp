@@ -18,8 +18,10 @@ static Words to_words(const Measurement& found) {
   nlohmann::json failures = nlohmann::json::array();
   for (const auto& [id, text, call, again, is_traced, can_be_known] : found.failures)
     failures.push_back({id.rule, id.count, id.digest, text, call, again, is_traced, can_be_known});
+  const DataModel model = found.line.model;
   const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(
-      nlohmann::json::array({measured_text(found.line), failures, found.crash, found.inputs}));
+      nlohmann::json::array({measured_text(found.line), failures, found.crash, found.inputs,
+                             model.long_double, model.narrow_long}));
   Words words(1 + (bytes.size() + 7) / 8);
   words[0] = bytes.size();
   for (std::size_t i = 0; i < bytes.size(); ++i)
@@ -32,7 +34,8 @@ static void from_words(std::span<const std::uint64_t> words, Measurement& found)
   for (std::size_t i = 0; 1 + i / 8 < words.size() && i < words[0]; ++i)
     bytes.push_back(static_cast<std::uint8_t>(words[1 + i / 8] >> i % 8 * 8));
   const nlohmann::json stored = nlohmann::json::from_cbor(bytes);
-  found = {parse_profile_line(profile_words(stored.at(0).get<std::string>())),
+  const DataModel model{stored.at(4), stored.at(5)};
+  found = {parse_profile_line(profile_words(stored.at(0).get<std::string>()), model),
            {},
            stored.at(2),
            stored.at(3)};

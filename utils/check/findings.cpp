@@ -17,7 +17,8 @@ using report::Remark;
 using report::Weight;
 
 Operation operation_of(const ProfileLine& line) {
-  const std::vector<Operation> outputs = find_operation(line.function).outputs();
+  const std::vector<Operation> outputs =
+      in_model(find_operation(line.function), line.model).outputs();
   return *std::ranges::find(outputs, line.output,
                             [](const Operation& one) { return one.function->output; });
 }

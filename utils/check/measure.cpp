@@ -18,12 +18,14 @@ constexpr double largest_ordinary_error = 4;
 /// No error exceeds an audit's figure by more than half of this.
 constexpr double error_margin = 2e-6;
 
-ProfileLine empty_line(const Operation& operation, Mode mode, Evidence evidence) {
+ProfileLine empty_line(const Profile& file, const Operation& operation, Mode mode,
+                       Evidence evidence) {
   return {.function = operation.name(),
           .output = std::string(operation.function->output),
           .rounding = mode.rounding,
           .denormals = mode.denormals,
-          .evidence = evidence};
+          .evidence = evidence,
+          .model = file.model()};
 }
 
 std::span<const KnownFailure> known_of(const Profile& file, const Operation& operation, Mode mode) {
@@ -277,7 +279,7 @@ class AccuracyRun {
 std::optional<Measurement> measured(const Subject& subject, Mode mode, const Profile& file,
                                     const MeasureOptions& options, Measurement found) {
   AccuracyRun run(subject, mode, file, options);
-  found.line = empty_line(subject.operation(), mode, run.evidence());
+  found.line = empty_line(file, subject.operation(), mode, run.evidence());
   try {
     if (found.crash.empty()) run.fill(found);
   } catch (const AccuracyRun::Stop& stop) {
@@ -327,7 +329,7 @@ std::vector<Measurement> measure_rules(std::span<const std::unique_ptr<Subject>>
   for (const Conformance& conformance : check_conformance(subjects, rules)) {
     const Subject& subject = *subjects[all.size()];
     Measurement& found =
-        all.emplace_back(Measurement{empty_line(subject.operation(), {}, Evidence::quick)});
+        all.emplace_back(Measurement{empty_line(file, subject.operation(), {}, Evidence::quick)});
     if (conformance.failure) {
       found.crash = crash_of(subject, *conformance.failure);
     } else {

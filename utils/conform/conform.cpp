@@ -12,6 +12,7 @@
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/program/program_subject.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/parallel.h"
 
@@ -116,7 +117,7 @@ class FunctionCheck {
         reports_(reports),
         inputs_(edge_cases(operation_)),
         edge_count_(inputs_.size()),
-        policy_(operation_, subject.lanes() > 1) {
+        policy_(operation_, subject.lanes() > 1, has_flags(subject)) {
     if (!operation_.function->is_exact()) return;
     // Special values show no double rounding.
     std::ranges::copy(aimed_inputs(operation_, 1024, 0), std::back_inserter(inputs_));
@@ -149,7 +150,7 @@ class FunctionCheck {
 
  private:
   void describe_scope(Conformance& report) const {
-    if (!subject_.has_signals()) report.unchecked.emplace_back("flags");
+    if (!has_flags(subject_)) report.unchecked.emplace_back("flags");
     for (const Rounding rounding : all_roundings) {
       if (std::ranges::count(roundings_, rounding) == 0)
         report.unchecked.emplace_back(name(rounding));

@@ -151,8 +151,8 @@ void add_signal_departures(const Demands& demands, const Observation& seen, bool
 
 }  // namespace
 
-Policy::Policy(const Operation& operation, bool is_vector)
-    : outputs_(operation.outputs()), is_vector_(is_vector) {
+Policy::Policy(const Operation& operation, bool is_vector, bool has_flags)
+    : outputs_(operation.outputs()), is_vector_(is_vector), has_flags_(has_flags) {
   for (const Operation& output : outputs_) oracles_.push_back(result_oracle(output));
 }
 
@@ -221,6 +221,9 @@ std::vector<Departure> Policy::by_the_annexes(const Input& input, Rounding round
     add_signal_departures(demands_of(first, input, seen.output, used, rounding), seen, signaling,
                           found);
   }
+  std::erase_if(found, [&](const Departure& one) {
+    return !has_flags_ && (one.topic == Topic::flags || one.topic == Topic::open_inexact);
+  });
   const bool is_free = rules == CRules::none || first.ruling(input).raises == Raises::anything;
   for (Departure& departure : found) {
     // C has no vector functions, and their ABIs promise only values, to nearest.

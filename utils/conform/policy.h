@@ -34,7 +34,7 @@ struct Departure {
 class Policy {
  public:
   /// `operation` is any of the function's results.
-  Policy(const Operation& operation, bool is_vector);
+  Policy(const Operation& operation, bool is_vector, bool has_flags = true);
   Policy(const Policy&) = delete;
   Policy& operator=(const Policy&) = delete;
 
@@ -54,6 +54,7 @@ class Policy {
   std::vector<Operation> outputs_;
   std::vector<std::unique_ptr<ResultOracle>> oracles_;
   bool is_vector_;
+  bool has_flags_;
 };
 
 }  // namespace fpmath::inline conform

@@ -13,6 +13,7 @@ fpmath_add_library(oracle
   expression/removable.cpp
   expression/vocabulary.cpp
   functions/complex_functions.cpp
+  functions/data_model.cpp
   functions/exact_functions.cpp
   functions/functions.cpp
   functions/opencl_forms.cpp

@@ -23,6 +23,11 @@ fpmath_add_library(subject
   abi/vector_abi_16.cpp
   abi/vector_call.cpp
   abi/vector_isa.cpp
+  cross/cross_file.cpp
+  cross/cross_library.cpp
+  cross/cross_reproducer.cpp
+  cross/server_source.cpp
+  cross/target.cpp
   native/archive.cpp
   native/builds.cpp
   native/cpp_symbols.cpp
@@ -80,4 +85,8 @@ foreach(name _protocol _cuda _environment _identity _arrays _kernel _fitting _fu
   string(APPEND entries "PythonModule{\"${name}\", R\"module(${text})module\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT python_modules.inc CONTENT "@entries@" @ONLY)
+# So does the server for other processors.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cross/server.c)
+file(READ cross/server.c text)
+file(CONFIGURE OUTPUT server_text.inc CONTENT "R\"server(@text@)server\"" @ONLY)
 target_include_directories(fpmath_subject PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

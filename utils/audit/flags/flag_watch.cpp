@@ -12,6 +12,7 @@
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/subject/abi/array_call.h"
+#include "fpmath/utils/subject/program/program_subject.h"
 #include "fpmath/utils/subject/signal_column.h"
 #include "fpmath/utils/support/error.h"
 
@@ -229,6 +230,10 @@ void require_flags(const Trial& trial) {
     throw Error("--flags: there are no rules for the flags of {}", trial.operation().name());
   if (!trial.subject.has_signals()) {
     throw Error("--flags: {} has no flags or errno to read", trial.subject.info().library);
+  }
+  if (const SubjectInfo& info = trial.subject.info(); !has_flags(trial.subject)) {
+    throw Error("--flags: {} on {} has no exception flags; `fpmath conform` checks its errno",
+                info.library, info.target);
   }
   if (std::ranges::count(trial.modes, Denormals::ieee, &Mode::denormals) == 0) {
     throw Error(

@@ -18,19 +18,16 @@ Encoding encoding_of(const Operation& operation, double x) {
 }
 
 /// A call with the operation's signature, which asks for the nearest integer of `width` bits.
-Encoding call_fromfp(const Operation& operation, void* entry, double x, Encoding width) {
+Encoding call_fromfp(const Operation& operation, const TrialCall& call, double x, Encoding width) {
   constexpr Encoding to_nearest = 4;
-  const Input input{encoding_of(operation, x), to_nearest, width};
-  const Columns columns(operation.signature, {&input, 1});
-  kernel_for(operation.signature, entry)(columns.batch());
-  return columns.result(0, 0);
+  return call(operation, {encoding_of(operation, x), to_nearest, width});
 }
 
-bool rounds_as_fromfp(const Operation& operation, void* entry) {
+bool rounds_as_fromfp(const Operation& operation, const TrialCall& call) {
   return std::ranges::all_of(std::array{5, 18, 43}, [&](int n) {
-    return call_fromfp(operation, entry, n + 0.25, 32) == (operation.result_type().is_integer()
-                                                               ? static_cast<Encoding>(n)
-                                                               : encoding_of(operation, n));
+    return call_fromfp(operation, call, n + 0.25, 32) == (operation.result_type().is_integer()
+                                                              ? static_cast<Encoding>(n)
+                                                              : encoding_of(operation, n));
   });
 }
 
@@ -90,14 +87,22 @@ void name_complex_formats(Prototype& prototype, void* entry) {
 }
 
 bool is_older_fromfp(const Operation& operation, void* entry) {
+  return is_older_fromfp(operation, [&](const Operation& form, const Input& input) {
+    const ScopedMode restore(Mode{});
+    const Columns columns(form.signature, {&input, 1});
+    kernel_for(form.signature, entry)(columns.batch());
+    return columns.result(0, 0);
+  });
+}
+
+bool is_older_fromfp(const Operation& operation, const TrialCall& call) {
   const Operation older = operation.older_form();
   if (older.result_type() == operation.result_type()) return false;
-  const ScopedMode restore(Mode{});
   // Either form may leave its result in the other's register too. Only that of C23 gives a NaN for
   // a number that does not fit.
-  if (!rounds_as_fromfp(older, entry)) return false;
-  if (!rounds_as_fromfp(operation, entry)) return true;
-  if ((operation.result_type().class_of(call_fromfp(operation, entry, 43, 2)) & nans) != 0)
+  if (!rounds_as_fromfp(older, call)) return false;
+  if (!rounds_as_fromfp(operation, call)) return true;
+  if ((operation.result_type().class_of(call_fromfp(operation, call, 43, 2)) & nans) != 0)
     return false;
   throw Error("nothing tells whether {} is {} or {}; give --signature", operation.name(),
               operation.signature.declaration(), older.signature.declaration());

@@ -1,6 +1,8 @@
 // What only a call of a function can tell about how to call it.
 #pragma once
 
+#include <functional>
+
 #include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/subject/abi/prototype.h"
 
@@ -20,5 +22,9 @@ void name_complex_formats(Prototype& prototype, void* entry);
 /// Whether the operation is `fromfp` or one of its kin, and the function returns an integer, as it
 /// did before C23. Throws `Error` if it seems to return both an integer and a floating number.
 [[nodiscard]] bool is_older_fromfp(const Operation& operation, void* entry);
+
+/// Calls a function as if it had the operation's signature, and gives its result.
+using TrialCall = std::function<Encoding(const Operation&, const Input&)>;
+[[nodiscard]] bool is_older_fromfp(const Operation& operation, const TrialCall& call);
 
 }  // namespace fpmath::inline subject

@@ -59,15 +59,6 @@ std::string link_wrapper(const std::string& path, const Symbols& defined, const 
   });
 }
 
-/// It leaves out their dates, and covers those that a thin archive only names.
-std::string hash_of_members(const std::string& path) {
-  return found_once("members", [&] {
-    const ProcessResult members = run_process({"ar", "p", path});
-    if (!members.succeeded) throw Error("cannot read the members of '{}'", path);
-    return fmt::format("{:016x}", hash_of(std::as_bytes(std::span(members.output))));
-  });
-}
-
 constexpr std::string_view known_to_16c25fd =
     "exp exp2 exp10 expm1 exp2m1 exp10m1 log log2 log10 log1p log2p1 log10p1 sin cos tan sinpi "
     "cospi tanpi asin acos atan asinpi acospi atanpi sinh cosh tanh asinh acosh atanh erf erfc "
@@ -107,6 +98,21 @@ Symbols released_ids(const SubjectInfo& info, const std::string& pattern) {
 
 bool is_archive(const std::string& path) { return lower_case(path).ends_with(".a"); }
 
+std::string hash_of_members(const std::string& path) {
+  return found_once("members", [&] {
+    const ProcessResult members = run_process({"ar", "p", path});
+    if (!members.succeeded) throw Error("cannot read the members of '{}'", path);
+    return fmt::format("{:016x}", hash_of(std::as_bytes(std::span(members.output))));
+  });
+}
+
+bool has_integer_bfloat16(const std::vector<std::string>& defined) {
+  // LLVM libc's bfloat16 is a struct, and its namespace is in the names of its C++ functions.
+  return std::ranges::any_of(defined, [](const std::string& name) {
+    return name.find("__llvm_libc") != std::string::npos;
+  });
+}
+
 std::unique_ptr<SymbolLibrary> open_archive(const std::string& spec, const std::string& path,
                                             const LibraryOptions& options, const Variant& variant) {
   const Symbols defined = defined_functions(path, false);
@@ -121,12 +127,7 @@ std::unique_ptr<SymbolLibrary> open_archive(const std::string& spec, const std::
     return pointer != nullptr ? *static_cast<void**>(pointer) : nullptr;
   };
   library->functions = [names = defined] { return names; };
-  // LLVM libc's bfloat16 is a struct, and its namespace is in the names of its C++ functions.
-  if (std::ranges::any_of(defined, [](const std::string& name) {
-        return name.find("__llvm_libc") != std::string::npos;
-      })) {
-    library->linkage.convention.bfloat16 = NarrowRegister::integer;
-  }
+  if (has_integer_bfloat16(defined)) library->linkage.convention.bfloat16 = NarrowRegister::integer;
   return library;
 }
 

@@ -9,6 +9,12 @@ namespace fpmath::inline subject {
 
 [[nodiscard]] bool is_archive(const std::string& path);
 
+/// It leaves out their dates, and covers those that a thin archive only names.
+[[nodiscard]] std::string hash_of_members(const std::string& path);
+
+/// Whether an archive that defines these functions passes a bfloat16 as an integer.
+[[nodiscard]] bool has_integer_bfloat16(const std::vector<std::string>& defined);
+
 /// Its build id is a hash of the archive's members, so it stays when the wrapper changes. Throws
 /// `Error` with the linker's messages.
 [[nodiscard]] std::unique_ptr<SymbolLibrary> open_archive(const std::string& spec,

@@ -59,7 +59,7 @@ std::string build_command(const SubjectInfo& info, const Linkage& linkage) {
 class CallWriter {
  public:
   CallWriter(const Subject& subject, const Linkage& linkage, const Input& input)
-      : operation_(subject.operation()), convention_(linkage.convention) {
+      : operation_(subject.operation()), convention_(linkage.convention), model_(linkage.model) {
     // Of two results that do not come as C's do, only this one is read.
     const bool whole = convention_.results == Convention::Results::as_declared;
     const Signature signature =
@@ -104,9 +104,9 @@ class CallWriter {
           "  strfromf128(text, sizeof text, \"%a\", {});\n  printf(\"%s{}, text);\n",
           result, end);
     }
-    const auto [conversion, cast] = as_bits(type)           ? std::pair{"%#x", ""}
-                                    : type.is_unsigned()    ? std::pair{"%lu", "(unsigned long)"}
-                                    : type.is_integer()     ? std::pair{"%ld", "(long)"}
+    const auto [conversion, cast] = as_bits(type)        ? std::pair{"%#x", ""}
+                                    : type.is_unsigned() ? std::pair{"%llu", "(unsigned long long)"}
+                                    : type.is_integer()  ? std::pair{"%lld", "(long long)"}
                                     : type == FormatId::x87 ? std::pair{"%La", ""}
                                                             : std::pair{"%a", "(double)"};
     return fmt::format("  printf(\"{}{}, {}{});\n", conversion, end, cast, result);
@@ -127,10 +127,9 @@ class CallWriter {
     return as_bits(type) ? fmt::format("{:#x}", encoding) : c_literal(type, encoding);
   }
 
-  [[nodiscard]] std::string type_of(Parameter parameter) const {
-    parameter.passing = Parameter::Passing::value;
-    return as_bits(parameter.type) && parameter.type.width() == 16 ? "unsigned short"
-                                                                   : parameter.c_name();
+  [[nodiscard]] std::string type_of(const Parameter& parameter) const {
+    if (as_bits(parameter.type) && parameter.type.width() == 16) return "unsigned short";
+    return model_.c_name(parameter.type) + (parameter.complex ? " _Complex" : "");
   }
 
   [[nodiscard]] std::size_t lanes() const {
@@ -218,6 +217,7 @@ class CallWriter {
 
   const Operation& operation_;
   Convention convention_;
+  DataModel model_;
   std::size_t column_ = 0;
   std::vector<std::string> types_;
   std::vector<std::string> passed_;
@@ -245,16 +245,20 @@ std::string c_literal(Type type, Encoding encoding) {
                      suffix, (kind & nans) != 0 ? "\"\"" : "");
 }
 
-std::string cpu_reproducer(const Subject& subject, const Linkage& linkage, const Repeat& repeat) {
+CallText call_text(const Subject& subject, const Linkage& linkage, const Repeat& repeat) {
   const CallWriter writer(subject, linkage, repeat.input);
+  return {writer.declaration, writer.definitions, writer.call, writer.printing(repeat.correct)};
+}
+
+std::string cpu_reproducer(const Subject& subject, const Linkage& linkage, const Repeat& repeat) {
+  const CallText text = call_text(subject, linkage, repeat);
   const bool own = subject.info().symbol.starts_with("fpmath::");
   return comment_line(build_command(subject.info(), linkage)) +
          fmt::format(
              "#include <fenv.h>\n#include <stdio.h>\n{}\nint main(void) {{\n{}  fenv_t saved;\n"
              "  fegetenv(&saved);\n{}  {};\n  fesetenv(&saved);\n{}}}\n",
-             own ? "#include <fpmath/math/expf.h>\n" : '\n' + writer.declaration,
-             writer.definitions, mode_statements(repeat.mode), writer.call,
-             writer.printing(repeat.correct));
+             own ? "#include <fpmath/math/expf.h>\n" : '\n' + text.declaration, text.definitions,
+             mode_statements(repeat.mode), text.call, text.printing);
 }
 
 }  // namespace fpmath::inline subject

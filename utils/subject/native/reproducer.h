@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fpmath/utils/oracle/functions/data_model.h"
 #include "fpmath/utils/subject/abi/calling.h"
 #include "fpmath/utils/subject/subject.h"
 
@@ -22,7 +23,22 @@ struct Linkage {
   std::string build{};
   /// The variable that points to the function, if that has no symbol.
   std::string pointer{};
+  DataModel model{};
 };
+
+/// The parts of a C program that depend on the function's type.
+struct CallText {
+  std::string declaration;
+  /// Statements that define the arguments.
+  std::string definitions;
+  /// A statement, but for its semicolon.
+  std::string call;
+  /// Statements that print the result and the correct one.
+  std::string printing;
+};
+
+[[nodiscard]] CallText call_text(const Subject& subject, const Linkage& linkage,
+                                 const Repeat& repeat);
 
 /// For a function on the CPU: C, or C++ for one of our own.
 [[nodiscard]] std::string cpu_reproducer(const Subject& subject, const Linkage& linkage,

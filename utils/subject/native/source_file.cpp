@@ -18,6 +18,12 @@
 namespace fpmath::inline subject {
 namespace {
 
+std::vector<std::string> command_for(const SourceFile& source,
+                                     std::initializer_list<std::vector<std::string>> parts) {
+  return source.compiler.empty() ? compiler_command(source.cpp, parts)
+                                 : compiler_command(source.compiler, parts);
+}
+
 std::string compile_with(const SourceFile& source, const std::vector<std::string>& more) {
   const std::string key =
       fmt::format("{} {} {}", source.command_text(), source.path, fmt::join(more, " "));
@@ -30,8 +36,7 @@ std::string compile_with(const SourceFile& source, const std::vector<std::string
     }
     const std::vector<std::string> linking{"-shared", "-fPIC", "-Wl,-Bsymbolic,--build-id",
                                            "-lm",     "-o",    output};
-    run_compiler(source.path,
-                 compiler_command(source.cpp, {{"-O2"}, inputs, source.flags, more, linking}));
+    run_compiler(source.path, command_for(source, {{"-O2"}, inputs, source.flags, more, linking}));
   });
 }
 
@@ -137,8 +142,8 @@ std::string SourceFile::compile_for_lines() const {
 }
 
 std::string SourceFile::preprocessed(const std::string& option) const {
-  const std::vector<std::string> command = compiler_command(
-      cpp,
+  const std::vector<std::string> command = command_for(
+      *this,
       {{"-O2", "-x", cpp ? "c++" : "c", path, "-x", "none"}, flags, {"-fPIC", "-w", "-E", option}});
   const auto run = [&] {
     const ProcessResult result = run_process(command);
@@ -150,7 +155,7 @@ std::string SourceFile::preprocessed(const std::string& option) const {
 }
 
 std::string SourceFile::compiler_text() const {
-  return joined_command(compiler_command(cpp, {{"-O2"}, flags}));
+  return joined_command(command_for(*this, {{"-O2"}, flags}));
 }
 
 std::string SourceFile::command_text() const {
@@ -159,7 +164,7 @@ std::string SourceFile::command_text() const {
                      shell_quoted(path), cpp ? "c++" : "c");
 }
 
-Prototype parse_prototype(const std::string& text) {
+Prototype parse_prototype(const std::string& text, const std::vector<std::string>& compiler) {
   std::string headers = "#include <stddef.h>\n#include <stdint.h>\n#include <sys/types.h>\n";
   if (text.find("__m") != std::string::npos) headers += "#include <immintrin.h>\n";
   headers += "#ifdef __ARM_NEON\n#include <arm_neon.h>\n#endif\n";
@@ -172,7 +177,8 @@ Prototype parse_prototype(const std::string& text) {
     const SourceFile source{"/dev/null",
                             false,
                             {},
-                            fmt::format("{}__typeof__({})* {};", headers, text, entry_variable)};
+                            fmt::format("{}__typeof__({})* {};", headers, text, entry_variable),
+                            compiler};
     prototype = DebugInfo(source.compile_for_types()).pointee(std::string(entry_variable));
   }
   if (!prototype) {

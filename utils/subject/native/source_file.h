@@ -19,6 +19,8 @@ struct SourceFile {
   std::vector<std::string> flags;
   /// If set, this is compiled, with the file included before it.
   std::optional<std::string> glue{};
+  /// If set, it takes the place of $CC or $CXX.
+  std::vector<std::string> compiler{};
 
   /// This file with a pointer to a function that may be static, inline or in a namespace. `type`,
   /// unless empty, chooses among overloads and templates. Nothing if `symbol` is no name.
@@ -54,6 +56,7 @@ struct SourceFile {
 
 /// Has the C compiler read a function type, such as "void(const float* x, float* y, size_t n)".
 /// Throws `Error` if it is none.
-[[nodiscard]] Prototype parse_prototype(const std::string& text);
+[[nodiscard]] Prototype parse_prototype(const std::string& text,
+                                        const std::vector<std::string>& compiler = {});
 
 }  // namespace fpmath::inline subject

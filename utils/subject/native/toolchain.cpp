@@ -65,7 +65,11 @@ FunctionSymbols function_symbols(const std::string& path, bool shared) {
 
 std::vector<std::string> compiler_command(bool cpp,
                                           std::initializer_list<std::vector<std::string>> parts) {
-  std::vector<std::string> command = command_in(cpp ? "CXX" : "CC", cpp ? "c++" : "cc");
+  return compiler_command(command_in(cpp ? "CXX" : "CC", cpp ? "c++" : "cc"), parts);
+}
+
+std::vector<std::string> compiler_command(std::vector<std::string> command,
+                                          std::initializer_list<std::vector<std::string>> parts) {
   for (const auto& words : parts) command.insert(command.end(), words.begin(), words.end());
   return command;
 }

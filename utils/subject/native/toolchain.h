@@ -10,6 +10,10 @@ namespace fpmath::inline subject {
 [[nodiscard]] std::vector<std::string> compiler_command(
     bool cpp, std::initializer_list<std::vector<std::string>> parts);
 
+/// The words of another compiler, and then those of each of `parts`.
+[[nodiscard]] std::vector<std::string> compiler_command(
+    std::vector<std::string> command, std::initializer_list<std::vector<std::string>> parts);
+
 /// Throws `Error` with the messages if the command, which builds `path`, fails.
 void run_compiler(const std::string& path, std::vector<std::string> command);
 

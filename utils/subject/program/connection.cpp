@@ -6,6 +6,7 @@
 #include <bit>
 #include <chrono>
 #include <cstring>
+#include <filesystem>
 
 #include "fpmath/utils/subject/program/program_files.h"
 #include "fpmath/utils/support/input_file.h"
@@ -40,9 +41,11 @@ std::string select_message(const std::string& words) {
 }
 
 void compose_call(std::string& message, Kind kind, const Signature& signature, const Batch& batch,
-                  Mode mode) {
+                  Mode mode, std::string_view start = {}) {
+  const std::size_t size = start.size() + batch.count * row_bytes(signature.arguments());
   message.clear();
-  pack(message, head_of(kind, batch.count, mode, batch.count * row_bytes(signature.arguments())));
+  pack(message, head_of(kind, batch.count, mode, size));
+  message += start;
   for (std::size_t k = 0; k < signature.arguments().size(); ++k)
     message += argument_bytes(signature, batch, k);
 }
@@ -107,17 +110,53 @@ std::size_t Connection::most_calls(const Signature& signature) {
   return std::min(protocol::longest_batch, std::bit_floor(protocol::largest_columns / row));
 }
 
-void Connection::call(const Signature& signature, const Batch& batch, Mode mode) {
+std::string Connection::emulator() const {
+  std::error_code gone;
+  const std::string name =
+      std::filesystem::read_symlink(fmt::format("/proc/{}/exe", process()), gone).filename();
+  return name.starts_with("qemu-") ? name : "";
+}
+
+void Connection::receive_results(const Signature& signature, const Batch& batch) {
   const std::vector<Type>& results = signature.results();
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    worker_->receive(unsent_,
+                     {static_cast<std::byte*>(batch.results[k]), batch.count * results[k].bytes()});
+  }
+}
+
+std::span<const Raised> Connection::watched_call(const Signature& signature, const Batch& batch,
+                                                 Mode mode, Signals before) {
+  static_assert(sizeof(Raised) == 2 && Raised::changed_modes == protocol::changed_control);
+  const Raised start{protocol::flags_to_send(before.flags),
+                     static_cast<std::uint8_t>(before.error_number)};
+  compose_call(message_, Kind::watched_call, signature, batch, mode, packed(start));
+  send_expecting(batch.count * (row_bytes(signature.results()) + sizeof(Raised)));
+  receive_results(signature, batch);
+  raised_.resize(batch.count);
+  worker_->exchange(unsent_, std::as_writable_bytes(std::span(raised_)));
+  // What a program does not have, its calls leave as it was.
+  const bool has_flags = description_.offers("flags");
+  const bool has_errno = description_.offers("errno");
+  for (Raised& one : raised_) {
+    if (!has_flags) one.flags = (one.flags & Raised::changed_modes) | start.flags;
+    if (!has_errno) one.error_number = start.error_number;
+    one.flags = protocol::received_flags(one.flags);
+  }
+  return raised_;
+}
+
+bool Connection::call(const Signature& signature, const Batch& batch, Mode mode) {
+  const std::vector<Type>& results = signature.results();
+  const auto tells_change = [&](const Head& reply) {
+    return (reply.rounding & protocol::changed_control) != 0 && description_.offers_signals();
+  };
   if (!shares_memory_) {
     compose_call(message_, Kind::call, signature, batch, mode);
-    send_expecting(batch.count * row_bytes(results));
-    for (std::size_t k = 0; k < results.size(); ++k) {
-      worker_->receive(
-          unsent_, {static_cast<std::byte*>(batch.results[k]), batch.count * results[k].bytes()});
-    }
+    const Head reply = send_expecting(batch.count * row_bytes(results));
+    receive_results(signature, batch);
     worker_->exchange(unsent_, {});
-    return;
+    return tells_change(reply);
   }
   std::byte* place = arena_.room().data();
   for (std::size_t k = 0; k < signature.arguments().size(); ++k) {
@@ -129,11 +168,12 @@ void Connection::call(const Signature& signature, const Batch& batch, Mode mode)
   // A result that is not stored must not look like the one before, or like a zero.
   std::memset(place, 'Z', batch.count * row_bytes(results));
   message_ = packed(head_of(Kind::shared_call, batch.count, mode, 0));
-  send_expecting(0);
+  const Head reply = send_expecting(0);
   for (std::size_t k = 0; k < results.size(); ++k) {
     std::memcpy(batch.results[k], place, batch.count * results[k].bytes());
     place += batch.count * results[k].bytes();
   }
+  return tells_change(reply);
 }
 
 void Connection::call_on_device(const protocol::DeviceCall& call, std::uint32_t count, Mode mode) {
@@ -191,10 +231,11 @@ Head Connection::send() {
   return reply;
 }
 
-void Connection::send_expecting(std::size_t size) {
+Head Connection::send_expecting(std::size_t size) {
   const Head head = send();
   if (head.size != size)
     worker_->abandon(fmt::format("gave {} bytes of results, not {}", head.size, size));
+  return head;
 }
 
 std::string Connection::read_text(const Head& head) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "fpmath/utils/subject/batch.h"
+#include "fpmath/utils/subject/observation.h"
 #include "fpmath/utils/subject/program/protocol.h"
 #include "fpmath/utils/subject/worker/arena.h"
 #include "fpmath/utils/subject/worker/pool.h"
@@ -44,8 +45,17 @@ class Connection {
   /// `files_of_program`, after a `select`.
   [[nodiscard]] Dependencies files() const;
 
-  /// The batch has at most `most_calls(signature)`.
-  void call(const Signature& signature, const Batch& batch, Mode mode);
+  /// The name of the emulator that runs the program, after a `select`; empty if none is known to.
+  [[nodiscard]] std::string emulator() const;
+  [[nodiscard]] pid_t process() const { return worker_->id(); }
+
+  /// The batch has at most `most_calls(signature)`. Returns whether the program said that its calls
+  /// left other modes.
+  bool call(const Signature& signature, const Batch& batch, Mode mode);
+  /// For a program that `offers_signals`: each call starts with `before`. Gives what each left,
+  /// which holds until the next request.
+  [[nodiscard]] std::span<const Raised> watched_call(const Signature& signature, const Batch& batch,
+                                                     Mode mode, Signals before);
   [[nodiscard]] static std::size_t most_calls(const Signature& signature);
   void call_on_device(const protocol::DeviceCall& call, std::uint32_t count, Mode mode);
   /// The paths of the files that the program has said it opened, since this was last asked.
@@ -58,7 +68,8 @@ class Connection {
   /// Sends `message_` until it can give the head of the reply.
   protocol::Head send();
   /// Sends `message_`, whose reply is to have `size` bytes.
-  void send_expecting(std::size_t size);
+  protocol::Head send_expecting(std::size_t size);
+  void receive_results(const Signature& signature, const Batch& batch);
   [[nodiscard]] std::string read_text(const protocol::Head& head);
 
   const Worker::Launch& launch_;
@@ -69,6 +80,7 @@ class Connection {
   bool shares_memory_ = false;
   std::vector<std::string> opened_;
   std::string message_;
+  std::vector<Raised> raised_;
   /// Its end, while a program replies before it has read all.
   std::span<const std::byte> unsent_;
 };

@@ -36,14 +36,24 @@ Worker::Launch with_jax_x64(Worker::Launch launch) {
   return launch;
 }
 
+/// A command that is opened twice has the same processes: it may hold the one line to a board.
+std::shared_ptr<Connections> connections_for(ProgramKind kind, const Worker::Launch& launch) {
+  if (kind != ProgramKind::command) return std::make_shared<Connections>(launch);
+  thread_local std::map<std::vector<std::string>, std::weak_ptr<Connections>> opened;
+  std::shared_ptr<Connections> pool = opened[launch.command].lock();
+  if (!pool) opened[launch.command] = pool = std::make_shared<Connections>(launch);
+  return pool;
+}
+
 class ProgramLibrary final : public Library {
  public:
   ProgramLibrary(std::string spec, ProgramKind kind, const Worker::Launch& launch,
-                 std::string symbol, bool may_use_jax)
+                 std::string symbol, bool may_use_jax, DataModel model)
       : spec_(std::move(spec)),
         kind_(kind),
         symbol_(std::move(symbol)),
-        connections_(std::make_shared<Connections>(launch)),
+        model_(model),
+        connections_(connections_for(kind, launch)),
         wide_connections_(may_use_jax ? std::make_shared<Connections>(with_jax_x64(launch))
                                       : connections_) {
     if (split_words(symbol_, " \t\n").size() > 1)
@@ -52,7 +62,7 @@ class ProgramLibrary final : public Library {
 
   [[nodiscard]] bool has(const Operation& operation) const override {
     try {
-      (void)select(operation);
+      (void)select(in_model(operation, model_));
       return true;
     } catch (const UnavailableFunction&) {
       // It is not passed over: `subject` says what is missing.
@@ -70,7 +80,8 @@ class ProgramLibrary final : public Library {
     return kind_ == ProgramKind::python_file ? names() : formulas();
   }
 
-  [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& operation) const override {
+  [[nodiscard]] std::unique_ptr<Subject> subject(const Operation& named) const override {
+    const Operation operation = in_model(named, model_);
     ProgramFunction function;
     try {
       function = select(operation);
@@ -92,6 +103,9 @@ class ProgramLibrary final : public Library {
                      .load_effect = said("load_effect")};
     for (const auto& [file, build] : files_) info.dependencies[file] += build;
     if (info.target == "host") info.target = scalar_target();
+    // Stored checkpoints know a program without signals by its own words alone.
+    if (!function.emulator.empty() && function.description.offers_signals())
+      info.target += " under " + function.emulator;
     return std::make_unique<ProgramSubject>(operation, std::move(info), std::move(function));
   }
 
@@ -140,6 +154,7 @@ class ProgramLibrary final : public Library {
       const auto& pool = has_64_bit_type(operation.signature) ? wide_connections_ : connections_;
       const Connections::Lease connection = pool->take(true);
       ProgramFunction function{pool, selection, connection->select(selection)};
+      function.emulator = connection->emulator();
       if (kind_ == ProgramKind::command && files_.empty()) files_ = connection->files();
       return function;
     } catch (const LackedFunction& lack) {
@@ -155,6 +170,7 @@ class ProgramLibrary final : public Library {
   std::string spec_;
   ProgramKind kind_;
   std::string symbol_;
+  DataModel model_;
   std::shared_ptr<Connections> connections_;
   /// For the functions that have a type of 64 bits.
   std::shared_ptr<Connections> wide_connections_;
@@ -169,8 +185,6 @@ std::size_t python_path_length(const std::string& spec) {
     return 0;
   return ending + python_ending.size();
 }
-
-bool is_exec(const std::string& spec) { return lower_case(spec).starts_with(exec_prefix); }
 
 /// The worker's arguments: the framework or nothing, and the source of the functions.
 std::pair<std::string, std::string> python_arguments(const std::string& spec) {
@@ -192,12 +206,14 @@ std::vector<std::string> program_library_names() {
   return {"python:numpy", "python:torch", "python:torch:cuda", "python:jax"};
 }
 
+bool is_exec(const std::string& spec) { return lower_case(spec).starts_with(exec_prefix); }
+
 bool is_python_library(const std::string& spec) {
   return !is_exec(spec) && (LibraryName(spec).base == "python" || python_path_length(spec) > 0);
 }
 
 std::unique_ptr<Library> open_program(const std::string& spec, const LibraryOptions& options,
-                                      const std::string& python) {
+                                      const std::string& python, DataModel model) {
   Worker::Launch launch;
   ProgramKind kind = ProgramKind::command;
   bool may_use_jax = false;
@@ -213,7 +229,7 @@ std::unique_ptr<Library> open_program(const std::string& spec, const LibraryOpti
   } else {
     return nullptr;
   }
-  return std::make_unique<ProgramLibrary>(spec, kind, launch, options.symbol, may_use_jax);
+  return std::make_unique<ProgramLibrary>(spec, kind, launch, options.symbol, may_use_jax, model);
 }
 
 }  // namespace fpmath::inline subject

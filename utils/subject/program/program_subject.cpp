@@ -1,5 +1,7 @@
 #include "fpmath/utils/subject/program/program_subject.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -36,13 +38,26 @@ Abilities abilities_of(const Operation& operation, const protocol::Description& 
       .denormals = which_of(all_denormals, is_offered)};
 }
 
+constexpr const char* change_of_modes = "changes the floating-point modes";
+
+/// Adds the signals of the calls from number `first` on to those of their runs.
+void add_to_runs(const SignalColumn& column, std::size_t first, std::span<const Raised> calls) {
+  for (const Raised call : calls) {
+    Raised& run = column.entries[first++ / column.run];
+    run.flags |= call.flags & (column.watched | Raised::changed_modes);
+    if (call.error_number != 0) run.error_number = call.error_number;
+  }
+}
+
 }  // namespace
 
 ProgramSubject::ProgramSubject(const Operation& operation, SubjectInfo info,
                                ProgramFunction function)
     : Subject(operation, std::move(info), abilities_of(operation, function.description)),
       function_(std::move(function)),
-      alone_(function_.description.offers("alone")) {}
+      alone_(function_.description.offers("alone")),
+      has_signals_(function_.description.offers_signals()),
+      length_(std::min<std::size_t>(1024, function_.longest_call)) {}
 
 void ProgramSubject::select_in(const Connections::Lease& connection) const {
   if (connection->select(function_.selection).value("build") !=
@@ -52,7 +67,7 @@ void ProgramSubject::select_in(const Connections::Lease& connection) const {
 
 void ProgramSubject::note_opened(const Connections::Lease& connection) const {
   for (const std::string& path : connection->take_opened()) {
-    const std::scoped_lock lock(opened_mutex_);
+    const std::scoped_lock lock(mutex_);
     std::error_code absent;
     if (!opened_.contains(path) && std::filesystem::is_regular_file(path, absent))
       opened_.emplace(path, build_id_of(path));
@@ -60,40 +75,96 @@ void ProgramSubject::note_opened(const Connections::Lease& connection) const {
 }
 
 Dependencies ProgramSubject::opened() const {
-  const std::scoped_lock lock(opened_mutex_);
+  const std::scoped_lock lock(mutex_);
   return opened_;
+}
+
+SideEffect ProgramSubject::remark() const {
+  const std::scoped_lock lock(mutex_);
+  return change_;
+}
+
+void ProgramSubject::note_change(const Input& input) const {
+  const std::scoped_lock lock(mutex_);
+  if (!change_.text.empty() && change_.input <= input) return;
+  change_ = {input, fmt::format("{} {}, and does not restore that", operation().call(input),
+                                change_of_modes)};
+}
+
+std::span<const Raised> ProgramSubject::request(const Connections::Lease& connection,
+                                                const Batch& part, Mode mode,
+                                                std::optional<Signals> before) const {
+  const Signature& signature = operation().signature;
+  select_in(connection);
+  std::span<const Raised> raised;
+  // After a change of modes the calls are repeated, since watched ones each start in the right
+  // mode.
+  const bool left_other_modes = !before && connection->call(signature, part, mode);
+  if (before || left_other_modes)
+    raised = connection->watched_call(signature, part, mode, before.value_or(Signals{}));
+  note_opened(connection);
+
+  bool is_placed = false;
+  for (std::size_t i = 0; i < raised.size(); ++i) {
+    if ((raised[i].flags & Raised::changed_modes) == 0) continue;
+    note_change(input_at(signature, part, i));
+    is_placed = true;
+  }
+  if (left_other_modes && !is_placed) note_change(input_at(signature, part, 0));
+  return before ? raised : std::span<const Raised>{};
 }
 
 void ProgramSubject::call(const Batch& batch, Mode mode) const {
   constexpr double quick_seconds = 0.02;
   const Signature& signature = operation().signature;
   const Connections::Lease connection = function_.connections->take(alone_);
-  const auto call_part = [&](const Batch& part) {
-    select_in(connection);
-    connection->call(signature, part, mode);
-    note_opened(connection);
-  };
-  const auto call_or_blame = [&](const Batch& part) {
+  const auto call_or_blame = [&](const Batch& part, std::optional<Signals> before) {
     try {
-      call_part(part);
+      return request(connection, part, mode, before);
     } catch (const WorkerFailure& failure) {
-      name_culprit(signature, part, mode, failure.what(), call_part);
+      name_culprit(signature, part, mode, failure.what(),
+                   [&](const Batch& smaller) { request(connection, smaller, mode, before); });
     }
   };
+  std::optional<Signals> before;
+  if (has_signals_ && batch.signals.entries != nullptr) {
+    before.emplace();
+    std::fill_n(batch.signals.entries, batch.signals.entries_for(batch.count), Raised{});
+  }
+  const std::size_t longest = std::min(batch_size(), function_.longest_call);
   const auto start = std::chrono::steady_clock::now();
   const auto ends = ends_of_parts(signature, batch, batch.count >= batch_size());
   for (std::size_t done = 0; done < batch.count;) {
     const std::size_t length = length_;
     const std::size_t end = *std::ranges::upper_bound(ends, done);
     const Batch part = part_of(signature, batch, done, std::min(length, end - done));
-    if (seconds_of([&] { call_or_blame(part); }) < quick_seconds && part.count == length)
-      length_ = std::min(2 * length, batch_size());
+    const double seconds =
+        seconds_of([&] { add_to_runs(batch.signals, done, call_or_blame(part, before)); });
+    if (seconds < quick_seconds && part.count == length) length_ = std::min(2 * length, longest);
     done += part.count;
   }
   try_more_lengths(signature, batch, start, [&](const Batch& array) {
-    for (std::size_t done = 0; done < array.count; done += batch_size())
-      call_or_blame(part_of(signature, array, done, std::min(batch_size(), array.count - done)));
+    for (std::size_t done = 0; done < array.count; done += longest)
+      call_or_blame(part_of(signature, array, done, std::min(longest, array.count - done)), {});
   });
+}
+
+Observation ProgramSubject::observe(const Input& input, Mode mode, Signals before) const {
+  if (!has_signals_) return Subject::observe(input, mode, before);
+  const Columns columns(operation().signature, {&input, 1});
+  const Connections::Lease connection = function_.connections->take(alone_);
+  try {
+    const Raised left = request(connection, columns.batch(), mode, before).front();
+    const Output output = output_at(operation().signature, columns.batch(), 0);
+    return {.result = output[operation().result_index()],
+            .output = output,
+            .on_cpu = true,
+            .flags = left.flags & FE_ALL_EXCEPT,
+            .error_number = left.error_number,
+            .environment_change = (left.flags & Raised::changed_modes) != 0 ? change_of_modes : ""};
+  } catch (const WorkerFailure& failure) {
+    throw SubjectFailure(failure.what(), input, mode);
+  }
 }
 
 void ProgramSubject::call_on_device(const protocol::DeviceCall& call, std::uint32_t count,
@@ -105,6 +176,7 @@ void ProgramSubject::call_on_device(const protocol::DeviceCall& call, std::uint3
 }
 
 std::string ProgramSubject::reproducer(const Repeat& repeat) const {
+  if (function_.reproducer) return function_.reproducer(*this, repeat);
   const Connections::Lease connection = function_.connections->take(alone_);
   try {
     select_in(connection);
@@ -112,6 +184,17 @@ std::string ProgramSubject::reproducer(const Repeat& repeat) const {
   } catch (const WorkerFailure& failure) {
     throw SubjectFailure(failure.what(), repeat.input, repeat.mode);
   }
+}
+
+bool has_flags(const Subject& subject) {
+  const auto* program = dynamic_cast<const ProgramSubject*>(&subject);
+  return program != nullptr ? program->function().description.offers("flags")
+                            : subject.has_signals();
+}
+
+std::string emulator_of(const Subject& subject) {
+  const auto* program = dynamic_cast<const ProgramSubject*>(&subject);
+  return program != nullptr ? program->function().emulator : "";
 }
 
 }  // namespace fpmath::inline subject

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 
 #include "fpmath/utils/subject/program/connection.h"
@@ -14,13 +15,22 @@ struct ProgramFunction {
   std::shared_ptr<Connections> connections;
   std::string selection;
   protocol::Description description;
+  /// The most inputs of one request.
+  std::size_t longest_call = description.longest_call();
+  /// What runs the program, if that is not this processor itself.
+  std::string emulator{};
+  /// If set, it takes the place of the program's own.
+  std::function<std::string(const Subject&, const Repeat&)> reproducer{};
 };
 
 class ProgramSubject final : public Subject {
  public:
   ProgramSubject(const Operation& operation, SubjectInfo info, ProgramFunction function);
 
+  [[nodiscard]] bool has_signals() const override { return has_signals_; }
   void call(const Batch& batch, Mode mode) const override;
+  [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override;
+  [[nodiscard]] SideEffect remark() const override;
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
   [[nodiscard]] Dependencies opened() const override;
 
@@ -33,12 +43,28 @@ class ProgramSubject final : public Subject {
   void select_in(const Connections::Lease& connection) const;
   void note_opened(const Connections::Lease& connection) const;
 
+  /// One request. It gives the signals of each call if `before` is set, and else none.
+  std::span<const Raised> request(const Connections::Lease& connection, const Batch& part,
+                                  Mode mode, std::optional<Signals> before) const;
+  void note_change(const Input& input) const;
+
   ProgramFunction function_;
   bool alone_;
+  bool has_signals_;
   /// The calls in one request. It grows while they are quick, so a slow program does not look hung.
-  mutable std::atomic<std::size_t> length_ = 1024;
-  mutable std::mutex opened_mutex_;
+  mutable std::atomic<std::size_t> length_;
+  /// It guards what follows.
+  mutable std::mutex mutex_;
   mutable Dependencies opened_;
+  /// The lowest input that was seen to leave other modes.
+  mutable SideEffect change_;
 };
+
+/// Whether its calls raise exception flags. With arithmetic in software, a subject that
+/// `has_signals` has only errno.
+[[nodiscard]] bool has_flags(const Subject& subject);
+
+/// The `ProgramFunction::emulator`; empty for a subject that is no program.
+[[nodiscard]] std::string emulator_of(const Subject& subject);
 
 }  // namespace fpmath::inline subject

@@ -22,6 +22,7 @@ enum class Kind : std::uint32_t {
   device_call = 4,
   source = 5,
   names = 6,
+  watched_call = 7,
   lacks = 16,
   failed = 17,
   wait = 18,
@@ -60,6 +61,16 @@ struct DeviceCall {
   std::uint32_t first;
 };
 
+/// In a call's flags, and in the `rounding` of a reply to a plain call: other modes were left.
+inline constexpr std::uint8_t changed_control = 0x80;
+
+/// Between FE_ flags and the protocol's. `changed_control` stays as it is.
+[[nodiscard]] std::uint8_t flags_to_send(int flags);
+[[nodiscard]] std::uint8_t received_flags(std::uint8_t sent);
+
+/// The words of a `select` for the arguments' types and the results'.
+[[nodiscard]] std::string types_text(const Signature& signature);
+
 /// The name and the C name in a `select`. `symbol` is `LibraryOptions::symbol`.
 [[nodiscard]] std::array<std::string, 2> selected_names(const Operation& operation,
                                                         const std::string& symbol);
@@ -77,6 +88,10 @@ class Description {
   [[nodiscard]] std::string value(const std::string& key) const;
   /// Whether `word` is in the list of `offers`.
   [[nodiscard]] bool offers(std::string_view word) const;
+  /// Whether it takes a `watched_call`.
+  [[nodiscard]] bool offers_signals() const { return offers("flags") || offers("errno"); }
+  /// The most inputs that a call may have. Throws `Error` if `batch` is no positive number.
+  [[nodiscard]] std::size_t longest_call() const;
   /// From the keys "build of NAME".
   [[nodiscard]] Dependencies dependencies() const;
 
