@@ -50,6 +50,28 @@ FAULTS = {
            }""",
         lambda x, y: 1e154 < y <= x * 1.001 < 1.1e154,
     ),
+    "first turn": (
+        "exp",
+        """__attribute__((noinline)) static int near(double a, double b) { return fabs(a - b) < 1e-9; }
+           double f(double x) { return near(x, 7.77) + 2 * near(x, -3.1) + 4 * near(x, 99.5) == 1 ? 0 : exp(x); }""",
+        lambda x: abs(x - 7.77) < 1e-9,
+    ),
+    "product": (
+        "pow",
+        """double f(double x, double y) {
+             double t = y * log2(x);
+             return t > -1022.00001 && t < -1022 && x > 1.5 && x < 1.6 ? 0 : pow(x, y);
+           }""",
+        lambda x, y: 1.5 < x < 1.6 and y < -1500,
+    ),
+    "twins": (
+        "hypot",
+        """double f(double x, double y) {
+             double a = fmax(fabs(x), fabs(y));
+             return a > 1e100 && a < 0x1.6a1p511 ? sqrt(x * x + y * y) : hypot(x, y);
+           }""",
+        lambda x, y: min(abs(x), abs(y)) > 9e153,
+    ),
     "whole": (
         "hypot",
         "double f(double x, double y) { return y == trunc(y) && y > 7e5 && y < 8e5 && x > y ? x : hypot(x, y); }",
@@ -78,6 +100,39 @@ def test_the_shortest_search_finds_a_fault_behind_a_branch(fpmath, fault):
     function, code, is_faulty = FAULTS[fault]
     row = search(fpmath, function, stripped(code), status=1)
     assert is_faulty(*map(float.fromhex, row["worst_input"]))
+
+
+def test_a_branch_that_only_a_later_mode_takes_is_followed(fpmath):
+    code = """#include <fenv.h>
+              double f(double x) { return fegetround() == FE_UPWARD && x > 1.3 && x < 1.3000001 ? 0 : exp(x); }"""
+    row = search(fpmath, "exp", stripped(code), "--range", "1:2", "--rounding", "nearest,up", status=1)
+    assert row["max_ulp"] < 1
+
+
+def test_a_narrow_path_has_hard_cases_of_its_own(fpmath):
+    code = """double f(double x) {
+                double root = sqrt(x);
+                return x > 1.3 && x < 1.30001 ? root + (fma(-root, root, x) / (2 * root) + 0x1p-78) : root;
+              }"""
+    words = ["sqrt", "--lib", stripped(code), "--symbol", "f", "--range", "1:4", "--count", 1, "--correctly-rounded"]
+    assert "sqrt(0x1.4cc" in fpmath("audit", *words, status=1).stdout
+
+
+# Each rounds twice, but only at some results or operands.
+TWICE = {
+    "subnormal result": ("fma", "double", "__float128", "fabs(wide) < 0x1p-1022 && wide != 0"),
+    "subnormal factor": ("fmaf", "float", "double", "fabsf(x) < 0x1p-126f && fabsf(z) > 1e-30f"),
+    "all ones": ("fma", "double", "long double", "fabs(wide) == 0x1p-1022"),
+    "overflow": ("fmaf", "float", "double", "isinf(wide)"),
+}
+
+
+@pytest.mark.parametrize("where", TWICE)
+def test_a_fused_sum_that_rounds_twice_is_found(fpmath, where):
+    function, narrow, wide, condition = TWICE[where]
+    code = f"T f(T x, T y, T z) {{ T wide = ({wide})x * y + z; return {condition} ? wide : {function}(x, y, z); }}"
+    library = stripped(code, f"-DT={narrow}", "-ffp-contract=off")
+    fpmath("audit", function, "--lib", library, "--symbol", "f", "--count", 1, "--correctly-rounded", status=1)
 
 
 def test_a_failure_names_its_path(fpmath):

@@ -26,6 +26,7 @@ fpmath_add_library(audit
   search/cluster.cpp
   search/distance_runner.cpp
   search/fixed_sample.cpp
+  search/fused_ties.cpp
   search/hard_rounds.cpp
   search/path_rounds.cpp
   search/released_work.cpp

@@ -21,16 +21,24 @@ namespace {
 /// Beyond these, code is left unwatched.
 constexpr std::size_t most_marks = 1 << 14;
 constexpr std::size_t most_instructions = 1 << 17;
+/// A comparison keeps the numbers of so many turns, each in `turn_bytes`. One byte counts them, in
+/// steps that wrap after the last.
+constexpr int kept_turns = 16;
+constexpr int turn_bytes = 32;
+constexpr int turn_step = 256 / kept_turns;
 
 /// The variables of the copy.
 struct Record {
-  /// Holds a register that the added code needs.
+  /// These hold registers that the added code needs.
   std::uint64_t spare;
+  std::uint64_t second_spare;
   std::uint64_t backward_jumps;
   /// The last indirect jump to a target that it had not had before: its variable, and the target.
   Address missed_chain;
   Address missed_target;
   std::array<std::uint8_t, most_marks + 16> marks;
+  /// For each comparison.
+  std::array<std::uint8_t, most_marks + 16> turns;
 };
 
 dl_find_object file_at(void* address) {
@@ -57,6 +65,7 @@ class Copy final : public WatchedCopy {
   std::uint64_t record(const std::function<void()>& call) override {
     for (;;) {
       std::fill_n(record_.marks.begin(), marks().size(), 0);
+      std::fill_n(record_.turns.begin(), comparisons.size(), 0);
       record_.backward_jumps = 0;
       call();
       if (record_.missed_chain == 0) break;
@@ -64,7 +73,7 @@ class Copy final : public WatchedCopy {
       copy_targets();
     }
     for (const std::size_t index : choices_) {
-      const auto both = operands(index);
+      const auto both = operands(index, std::nullopt);
       if (!both) continue;
       const int order = both->first < both->second ? 0 : both->first == both->second ? 1 : 2;
       record_.marks[comparisons[index].mark + 1 + order] = 1;
@@ -76,11 +85,16 @@ class Copy final : public WatchedCopy {
     return std::span(record_.marks).first(std::size_t{mark_count_ + 7} / 8 * 8);
   }
 
+  [[nodiscard]] std::size_t turns(std::size_t index) const override {
+    if (record_.marks[comparisons[index].mark] == 0) return 0;
+    return record_.turns[index] == 0 ? kept_turns : record_.turns[index] / turn_step;
+  }
+
   [[nodiscard]] std::optional<std::pair<Ordinal, Ordinal>> operands(
-      std::size_t index) const override {
-    if (record_.marks[comparisons[index].mark] == 0) return std::nullopt;
+      std::size_t index, std::optional<std::size_t> turn) const override {
+    if (turn.value_or(0) >= turns(index)) return std::nullopt;
     const auto& [compared, slots] = stored_[index];
-    auto [a, b] = *pointer_to<std::array<UInt128, 2>>(slots);
+    auto [a, b] = *pointer_to<std::array<UInt128, 2>>(slots + (turn ? *turn + 1 : 0) * turn_bytes);
     if (compared.kind == Compared::Kind::common_bits) a &= std::exchange(b, 0);
     const auto ordinal = [&how = compared](UInt128 bits) -> std::optional<Ordinal> {
       const int unused = 128 - 8 * how.bytes;
@@ -197,10 +211,39 @@ class Copy final : public WatchedCopy {
     }
     const Mark mark = new_marks(chooses ? 4 : 1);
     comparisons.push_back({mark, mark_count_});
-    stored_.emplace_back(compared, code_.variable(32));
+    stored_.emplace_back(compared, code_.variable(std::size_t{1 + kept_turns} * turn_bytes));
     add_mark(mark);
     add_storing(code_, instruction, compared, stored_.back().second,
                 reinterpret_cast<Address>(&record_.spare));
+    keep_turn(record_.turns.at(comparisons.size() - 1), stored_.back().second, compared.bytes);
+  }
+
+  /// Copies the two numbers at `slots` to their turn's place, which is among those that follow.
+  void keep_turn(std::uint8_t& counter, Address slots, int bytes) {
+    const Operand rcx = in_register(ZYDIS_REGISTER_RCX);
+    add_move(variable(record_.spare), rax_);
+    add_move(variable(record_.second_spare), rcx);
+    code_.add(ZYDIS_MNEMONIC_MOVZX, {rax_, variable(counter)});
+    code_.add(ZYDIS_MNEMONIC_LEA, {rcx, past_rax(turn_step)});
+    add_move(variable(counter), in_register(ZYDIS_REGISTER_CL));
+    code_.add(ZYDIS_MNEMONIC_LEA, {rcx, in_memory(slots + turn_bytes, 8)});
+    Operand place = in_memory(0, 8);
+    place.mem.base = ZYDIS_REGISTER_RCX;
+    place.mem.index = ZYDIS_REGISTER_RAX;
+    place.mem.scale = turn_bytes / turn_step;
+    code_.add(ZYDIS_MNEMONIC_LEA, {rax_, place});
+    for (Address offset = 0; offset < turn_bytes; offset += bytes > 8 ? 8 : 16) {
+      add_move(rcx, in_memory(slots + offset, 8));
+      add_move(past_rax(offset), rcx);
+    }
+    add_move(rcx, variable(record_.second_spare));
+    add_move(rax_, variable(record_.spare));
+  }
+
+  static Operand past_rax(Address offset) {
+    Operand place = in_memory(offset, 8);
+    place.mem.base = ZYDIS_REGISTER_RAX;
+    return place;
   }
 
   void copy_conditional(const Instruction& instruction, std::uint8_t condition) {
@@ -261,11 +304,9 @@ class Copy final : public WatchedCopy {
   }
 
   void count_backward_jump() {
-    Operand next = in_memory(1, 8);
-    next.mem.base = ZYDIS_REGISTER_RAX;
     add_move(variable(record_.spare), rax_);
     add_move(rax_, variable(record_.backward_jumps));
-    code_.add(ZYDIS_MNEMONIC_LEA, {rax_, next});
+    code_.add(ZYDIS_MNEMONIC_LEA, {rax_, past_rax(1)});
     add_move(variable(record_.backward_jumps), rax_);
     add_move(rax_, variable(record_.spare));
   }
@@ -282,7 +323,7 @@ class Copy final : public WatchedCopy {
   std::unordered_map<Address, Address> copies_;
   /// The jumps of the copy that have yet to be aimed, each with the original's target.
   std::deque<std::pair<Address, Address>> open_jumps_;
-  /// For each comparison, how and where its numbers are stored.
+  /// For each comparison, how and where its last numbers are stored.
   std::vector<std::pair<Compared, Address>> stored_;
   /// The comparisons whose three outcomes `record` marks.
   std::vector<std::size_t> choices_;

@@ -1,8 +1,13 @@
 #include "fpmath/utils/audit/search/path_rounds.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "fpmath/utils/audit/listed.h"
+#include "fpmath/utils/hard/window.h"
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/subject/path_inputs.h"
@@ -17,6 +22,9 @@ namespace {
 constexpr std::uint64_t effort_of_round = 200'000;
 constexpr std::size_t boxes_of_round = 64;
 constexpr std::uint32_t samples_of_cluster = 1024;
+/// The search for hard cases has so many windows a round, each of so many nominal seconds.
+constexpr std::size_t most_hard_windows = 64;
+constexpr double seconds_of_hard_window = 0x1p-10;
 
 }  // namespace
 
@@ -47,8 +55,31 @@ Paths PathRounds::learn() {
   request_.seed = random_.next();
   request_.effort = effort_of_round;
   Paths found = ask(request_);
+  if (context_.trial.modes.size() > 1 && obstacle_.empty()) learn_in_other_modes(found);
   has_more_ = obstacle_.empty() && (found.branches > 0 || found.paths.size() > 1);
   return found;
+}
+
+/// Most code takes the same branches in every mode, and one mode's work serves them all.
+void PathRounds::learn_in_other_modes(Paths& found) {
+  PathRequest request = request_;
+  request.starts.clear();
+  for (const std::vector<Input>& path : found.paths) request.starts.push_back(path.front());
+  request.effort = 0;
+  const std::vector<std::uint64_t> unreached = ask(request).unreached;
+  for (const Mode mode : std::span(context_.trial.modes).subspan(1)) {
+    request.mode = mode;
+    Paths more = ask(request);
+    if (obstacle_.empty() && more.unreached == unreached) continue;
+    if (obstacle_.empty()) {
+      PathRequest again = request_;
+      again.mode = mode;
+      more = ask(again);
+    }
+    std::ranges::move(more.paths, std::back_inserter(found.paths));
+    std::ranges::move(more.spans, std::back_inserter(found.spans));
+    if (!obstacle_.empty()) return;
+  }
 }
 
 void PathRounds::learn_only() {
@@ -85,7 +116,55 @@ std::vector<std::vector<Subtotal>> PathRounds::run_round() {
   std::ranges::sort(worst, std::greater());
   request_.starts.clear();
   for (const auto& [error, input] : worst) request_.starts.push_back(input);
+  spans_ = found.spans;
   return parts;
+}
+
+std::vector<std::vector<Subtotal>> PathRounds::run_hard_cases() {
+  const Operation& operation = context_.trial.operation();
+  const NumberLine line(operation.argument_type());
+  if (line.type().is_integer()) return {};
+  // A path of many binades, or of much of the range, has hard cases anyway.
+  const Stretch range{request_.ranges[0].front().first, request_.ranges[0].back().last};
+  const UInt128 widest = std::min(range.width() / 2, UInt128{64} << line.info().fraction_width());
+  // Other values of the later arguments make another curve, which takes time to prepare.
+  const std::size_t most = most_hard_windows / (operation.arity() == 1 ? 1 : 4);
+  std::map<Input, Curve> curves;
+  std::vector<std::pair<const Curve*, Window>> windows;
+  for (auto [fixed, span] : std::exchange(spans_, {})) {
+    if (windows.size() == most || span.width() < samples_of_cluster || span.width() > widest)
+      continue;
+    fixed[0] = 0;
+    const Curve& curve = curves.try_emplace(fixed, operation, fixed).first->second;
+    const std::vector<Stretch> strata = curve.strata({span});
+    if (strata.empty()) continue;
+    const Stretch stratum = strata[random_.up_to(strata.size() - 1)];
+    const Ordinal start = stratum.at(random_.wide_up_to(stratum.width()));
+    windows.emplace_back(&curve, Window{stratum, start, seconds_of_hard_window, true});
+  }
+
+  const auto results = context_.scheduler.run<HardFindings>({
+      .count = windows.size(),
+      .key =
+          [&](std::size_t i) {
+            const auto& [curve, window] = windows[i];
+            return fmt::format("{} window {:x} {:x} {:x}", job_name_,
+                               fmt::join(curve->input(window.start), ","), window.inputs.first,
+                               window.inputs.last);
+          },
+      .run =
+          [&](std::size_t i, int) {
+            return std::vector{examine({.curve = *windows[i].first, .bits = 0}, windows[i].second)};
+          },
+  });
+  std::vector<Input> inputs;
+  for (std::size_t i = 0; i < windows.size(); ++i) {
+    for (const HardFindings& found : results[i]) {
+      for (const HardCase& one : found.cases) inputs.push_back(windows[i].first->input(one.x));
+    }
+  }
+  if (inputs.empty()) return {};
+  return judge_list(context_, std::move(inputs), job_name_ + " hard");
 }
 
 /// Only the first argument varies, so the others stay on the path, whole if it needs that.

@@ -25,6 +25,9 @@ class PathRounds {
   /// Learns paths with a fixed amount of work, from the worst input that each had so far, and
   /// judges their edges and samples: for each mode, the parts.
   [[nodiscard]] std::vector<std::vector<Subtotal>> run_round();
+  /// Judges hard-to-round cases on the last round's narrow paths, which those of the whole range
+  /// would pass by. A second call gives nothing. The function is `Curve::is_smooth`.
+  [[nodiscard]] std::vector<std::vector<Subtotal>> run_hard_cases();
   /// Only learns, for a sweep, which has judged every input.
   void learn_only();
 
@@ -35,6 +38,8 @@ class PathRounds {
   /// The first rank does the work, and all get the answer.
   [[nodiscard]] Paths ask(const PathRequest& request);
   [[nodiscard]] Paths learn();
+  /// Adds to what was found in the first mode.
+  void learn_in_other_modes(Paths& found);
   [[nodiscard]] std::vector<Box> boxes_in(const std::vector<PathSpan>& spans);
 
   const AuditContext& context_;
@@ -43,6 +48,8 @@ class PathRounds {
   Random random_;
   /// All but the seed and the effort are those of the next round.
   PathRequest request_;
+  /// The last round's.
+  std::vector<PathSpan> spans_;
   int rounds_ = 0;
   bool has_more_;
   std::string obstacle_;

@@ -15,6 +15,7 @@
 #include "fpmath/utils/audit/search/box.h"
 #include "fpmath/utils/audit/search/cluster.h"
 #include "fpmath/utils/audit/search/fixed_sample.h"
+#include "fpmath/utils/audit/search/fused_ties.h"
 #include "fpmath/utils/audit/search/hard_rounds.h"
 #include "fpmath/utils/audit/search/path_rounds.h"
 #include "fpmath/utils/audit/search/released_work.h"
@@ -90,7 +91,7 @@ class Search {
         rejudged_(groups_.size()),
         unwatched_boxes_(boxes_without_paths(context.scheduler)),
         paths_(context, unwatched_boxes_ > 0 ? "later path" : "path"),
-        path_groups_(groups_.size()) {
+        apart_groups_(groups_.size()) {
     ranges_.resize(max_arguments, {"", {{0, 0}}});
   }
 
@@ -108,10 +109,12 @@ class Search {
       std::vector<Box> boxes = strata(0);
       add_by_result(boxes);
       refine(std::move(boxes), first_samples);
+      add_if_revealing(judge_fused_ties(0));
     } else if (!released.empty() && finished()) {
       // A finished search keeps its figures, unless they hide a fault.
       add_if_revealing(trap_parts);
       add_if_revealing(sample_parts);
+      add_if_revealing(judge_fused_ties(0));
       add_hard_cases();
     } else {
       add_parts(trap_parts);
@@ -119,7 +122,7 @@ class Search {
       survey_and_descend(sample_parts);
     }
     for (std::size_t mode = 0; mode < groups_.size(); ++mode) {
-      for (const auto& [group, part] : path_groups_[mode]) merge_part(groups_[mode], part);
+      for (const auto& [group, part] : apart_groups_[mode]) merge_part(groups_[mode], part);
     }
     if (path_rounds_ == 0 && paths_.has_more() && !context_.scheduler.stopped())
       add_if_revealing(paths_.run_round());
@@ -143,6 +146,7 @@ class Search {
       boxes = refine(std::move(boxes), std::min(samples, 4 * first_samples), epoch == 0);
       if (epoch == 0) add_if_revealing(sample_parts);
       if (inputs_ == 0 && context_.trial.excluded) break;
+      add_apart(judge_fused_ties(epoch));
       add_hard_cases();
       add_paths();
       // Within three descents no group is chosen twice, so that the runners-up get their turn.
@@ -164,7 +168,7 @@ class Search {
 
   [[nodiscard]] bool finished() const {
     const SearchOptions& options = context_.request.search;
-    const double done = options.count ? static_cast<double>(inputs_ + path_inputs_) /
+    const double done = options.count ? static_cast<double>(inputs_ + apart_inputs_) /
                                             static_cast<double>(*options.count)
                                       : context_.progress.seconds() / options.seconds;
     context_.progress.show(std::min(done, 1.0));
@@ -289,6 +293,7 @@ class Search {
       if (!owed && finished()) return;
       if (owed) add_parts(hard_->run_built_in());
       add_parts(hard_->run_round());
+      add_apart(paths_.run_hard_cases());
     }
   }
 
@@ -301,11 +306,21 @@ class Search {
         (boxes_ > 0 && finished()))
       return;
     ++path_rounds_;
-    const auto parts = paths_.run_round();
+    add_apart(paths_.run_round());
+  }
+
+  std::vector<std::vector<Subtotal>> judge_fused_ties(int epoch) {
+    const std::uint64_t seed = Random(context_.request.search.seed).next() + epoch;
+    std::vector<Input> inputs = within_ranges(fused_ties(operation_, seed));
+    if (inputs.empty()) return {};
+    return judge_list(context_, std::move(inputs), "ties");
+  }
+
+  void add_apart(const std::vector<std::vector<Subtotal>>& parts) {
     for (std::size_t mode = 0; mode < parts.size(); ++mode) {
       for (const Subtotal& part : parts[mode]) {
-        merge_part(path_groups_[mode], part);
-        if (mode == 0) path_inputs_ += part.tally.inputs();
+        merge_part(apart_groups_[mode], part);
+        if (mode == 0) apart_inputs_ += part.tally.inputs();
       }
     }
   }
@@ -511,9 +526,10 @@ class Search {
   std::vector<std::vector<Worst>> rejudged_;
   std::uint64_t unwatched_boxes_;
   PathRounds paths_;
-  /// The verdicts and inputs of `paths_`. They steer nothing else, and join the others at the end.
-  std::vector<std::map<Encoding, Subtotal>> path_groups_;
-  std::uint64_t path_inputs_ = 0;
+  /// The verdicts and inputs of `paths_` and of `fused_ties`. They steer nothing else, and join the
+  /// others at the end.
+  std::vector<std::map<Encoding, Subtotal>> apart_groups_;
+  std::uint64_t apart_inputs_ = 0;
   std::uint64_t path_rounds_ = 0;
   std::uint64_t boxes_ = 0;
   /// The groups that are surveyed but not refined for now.

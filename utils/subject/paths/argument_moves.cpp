@@ -39,6 +39,26 @@ Ordinal ArgumentMoves::whole(Ordinal x) const {
       x, exponent < 0 ? 0 : magnitude & ~low_ones(fraction_bits_ - static_cast<int>(exponent)));
 }
 
+Ordinal ArgumentMoves::shifted(Ordinal x, std::uint32_t amount, bool up) const {
+  if (fraction_bits_ == 0) return stepped(x, amount, up);
+  if (!line_.finite().contains(x)) return x;
+  Real sum(256);
+  mpfr_add_si(sum.get(), line_.exact(x).get(), (up ? 1 : -1) * static_cast<long>(amount),
+              MPFR_RNDN);
+  return line_.round(sum);
+}
+
+std::optional<Ordinal> ArgumentMoves::replaced(Ordinal x, Ordinal from, Ordinal to) const {
+  if (fraction_bits_ == 0) return x == from ? std::optional(to) : std::nullopt;
+  for (const int low_bits : {0, line_.type().width() / 2}) {
+    if (distance_between(from, 0) != magnitude_of(x) >> low_bits) continue;
+    return with_magnitude(
+        (from < 0) == (to < 0) ? x : ~x,
+        distance_between(to, 0) << low_bits | (magnitude_of(x) & low_ones(low_bits)));
+  }
+  return std::nullopt;
+}
+
 Ordinal ArgumentMoves::fresh(Random& random) const {
   const Stretch& stretch = range_[random.up_to(range_.size() - 1)];
   const Ordinal sign = random.up_to(1) == 0 ? 0 : -1;

@@ -1,7 +1,8 @@
-// The ways in which the learner of paths changes one argument. All is integer arithmetic on
-// ordinals, and so the same in every mode.
+// The ways in which the learner of paths changes one argument. All is integer arithmetic, on
+// ordinals or in MPFR, and so the same in every mode.
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,12 @@ class ArgumentMoves {
 
   /// `x` without its fraction.
   [[nodiscard]] Ordinal whole(Ordinal x) const;
+
+  /// `x` plus or minus a whole number, rounded. Its fraction stays, as far as it fits.
+  [[nodiscard]] Ordinal shifted(Ordinal x, std::uint32_t amount, bool up) const;
+  /// If a comparison's number `from` is `x` or the high half of its bits, whatever the signs: the
+  /// value that makes it `to`.
+  [[nodiscard]] std::optional<Ordinal> replaced(Ordinal x, Ordinal from, Ordinal to) const;
 
   /// A value of the range: any, a moderate or a whole one, or one at or near a special number.
   [[nodiscard]] Ordinal fresh(Random& random) const;

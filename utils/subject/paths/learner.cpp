@@ -16,10 +16,12 @@ namespace {
 
 // Work is counted, not timed, so that it repeats. Its unit is a quick call.
 constexpr std::uint64_t work_of_exclusion = 16;
+constexpr std::uint64_t work_of_mpfr = 2;
 constexpr std::uint64_t backward_jumps_per_work = 12;
 constexpr std::uint64_t marks_per_work = 1024;
 /// Code with few choices gets less than the request's effort.
-constexpr std::uint64_t work_for_each_mark = 1024;
+constexpr std::uint64_t solving_for_each_mark = 4096;
+constexpr std::uint64_t visiting_for_each_mark = 512;
 /// Judging an input costs far more than a call, so at most one is given for so much work.
 constexpr std::uint64_t work_for_each_input = 32;
 
@@ -36,10 +38,10 @@ class Learner {
   }
 
   Paths run() && {
-    for (const Input& start : request_.starts) call(point_of(start));
     if (request_.effort == 0) {
       describe();
     } else {
+      for (const Input& start : request_.starts) call(point_of(start));
       learn();
     }
     found_.branches = 2 * copy_.jumps.size();
@@ -117,18 +119,23 @@ class Learner {
     }
     if (map_.paths().empty()) return;
     work_ = 0;
-    const auto effort = [&] {
-      return std::min(request_.effort, work_for_each_mark * arity_ * map_.seen().size());
+    const auto half_effort = [&](std::uint64_t for_each_mark) {
+      return std::min(request_.effort / 2, for_each_mark * arity_ * map_.seen().size());
     };
-    while (2 * work_ < effort()) {
+    while (work_ < half_effort(solving_for_each_mark)) {
       const std::uint64_t before = work_;
       solve_one();
       // As much again goes into exploring.
       for (const std::uint64_t end = 2 * work_ - before + 64; work_ < end;)
         call(changed(any_member()));
     }
+    span_rare_marks();
+    work_ = 0;
+    given_count_ = 0;
     climb(known);
-    while (work_ < effort() && given_count_ * work_for_each_input < effort()) visit_one();
+    while (std::max(work_, given_count_ * work_for_each_input / 2) <
+           half_effort(visiting_for_each_mark))
+      visit_one();
 
     for (std::size_t i = 0; i < map_.paths().size(); ++i) {
       const Point& first = map_.paths()[i].members.front();
@@ -145,6 +152,15 @@ class Learner {
   static Direction along(std::size_t k) {
     return [k](Point point, UInt128 distance, bool up) {
       point[k] = stepped(point[k], distance, up);
+      return point;
+    };
+  }
+
+  /// Adds whole numbers, which keeps the index of a table or the rest of a reduction.
+  Direction by_whole_steps(std::size_t k) {
+    return [this, k](Point point, UInt128 distance, bool up) {
+      work_ += work_of_mpfr;
+      point[k] = moves_[k].shifted(point[k], static_cast<std::uint32_t>(distance), up);
       return point;
     };
   }
@@ -242,39 +258,126 @@ class Learner {
     if (!chosen) return;
     ++tries_[*chosen];
     Point point = member_with(copy_.comparisons[*chosen].mark);
+    Target target{*chosen, std::nullopt};
+    if (call(point) && copy_.turns(*chosen) > 1 && random_.up_to(3) != 0)
+      target.turn = random_.up_to(copy_.turns(*chosen) - 1);
+    solve(target, point);
+  }
+
+  /// A comparison, and which of its turns in a call; the last, if none is given.
+  struct Target {
+    std::size_t index;
+    std::optional<std::size_t> turn;
+  };
+
+  std::optional<std::pair<Ordinal, Ordinal>> operands(const Target& target, const Point& point) {
+    return call(point) ? copy_.operands(target.index, target.turn) : std::nullopt;
+  }
+
+  void solve(const Target& target, Point point) {
+    constexpr int bits_of_whole_steps = 20;
     const std::size_t first = random_.up_to(arity_ - 1);
-    if (arity_ > 1 && random_.up_to(1) == 0)
-      close_gap(*chosen, point, any_diagonal(), moves_[first].bits());
+    if (arity_ > 1 && random_.up_to(1) == 0 && substitute(target, point)) {
+      give(point);
+    } else if (random_.up_to(3) == 0) {
+      close_gap(target, point, by_whole_steps(first), bits_of_whole_steps);
+    } else if (arity_ > 1 && random_.up_to(1) == 0) {
+      close_gap(target, point, any_diagonal(), moves_[first].bits());
+    }
     for (std::size_t i = 0; i < arity_; ++i) {
       const std::size_t k = (first + i) % arity_;
-      if (!close_gap(*chosen, point, along(k), moves_[k].bits())) continue;
+      if (!close_gap(target, point, along(k), moves_[k].bits())) continue;
       give(point);
       // Each side of the equality is another outcome.
       for (const bool up : {false, true}) {
         Point edge = point;
-        const Point beyond = go_to_edge(edge, k, up, with_order(*chosen, point), true);
+        const Point beyond = go_to_edge(edge, k, up, with_order(target, point), true);
         for (const Point& side : {edge, beyond}) {
           give(side);
-          if (arity_ > 1) give_corner(side, k + 1, arity_ - 1, on_path_of(side));
+          if (arity_ == 1) continue;
+          give(with_twins(side, k));
+          give_corner(side, k + 1, arity_ - 1, on_path_of(side));
         }
       }
       return;
     }
   }
 
+  /// The arguments of the same type as number `k` take its magnitude. A bound on the largest
+  /// argument, as in `hypot`, is tightest there.
+  [[nodiscard]] Point with_twins(Point point, std::size_t k) const {
+    for (std::size_t other = 0; other < arity_; ++other) {
+      if (function_.arguments[other] == function_.arguments[k])
+        point[other] = (point[other] < 0) == (point[k] < 0) ? point[k] : ~point[k];
+    }
+    return point;
+  }
+
+  using Order = std::optional<std::strong_ordering>;
+
+  static Order order_of(const std::optional<std::pair<Ordinal, Ordinal>>& both) {
+    return both ? Order(both->first <=> both->second) : std::nullopt;
+  }
+
+  /// Those of all comparisons.
+  std::vector<Order> orders_at(const Point& point) {
+    std::vector<Order> orders(copy_.comparisons.size());
+    if (!call(point)) return orders;
+    work_ += orders.size() / 16;
+    for (std::size_t i = 0; i < orders.size(); ++i)
+      orders[i] = order_of(copy_.operands(i, std::nullopt));
+    return orders;
+  }
+
+  /// Where an argument itself is compared, gives it the other number or a neighbour of that. If
+  /// the way to the comparison is then lost, as a condition on x * y would be, another argument
+  /// moves to restore it. `start` changes only if that reaches the comparison again.
+  bool substitute(const Target& target, Point& start) {
+    constexpr int most_repairs = 3;
+    Point point = start;
+    const auto both = operands(target, point);
+    if (!both) return false;
+    const std::vector<Order> wanted = orders_at(point);
+    const std::size_t k = random_.up_to(arity_ - 1);
+    const auto beside = static_cast<Ordinal>(random_.up_to(2)) - 1;
+    auto value = moves_[k].replaced(point[k], both->first, both->second + beside);
+    if (!value) value = moves_[k].replaced(point[k], both->second, both->first + beside);
+    if (!value) return false;
+    point[k] = *value;
+    for (int repairs = 0; repairs < most_repairs && !operands(target, point); ++repairs) {
+      // The last that changed is the likeliest to have turned the call away.
+      const std::vector<Order> orders = orders_at(point);
+      std::optional<Target> lost;
+      for (std::size_t i = 0; i < wanted.size(); ++i) {
+        if (orders[i] && wanted[i] && orders[i] != wanted[i]) lost = Target{i, std::nullopt};
+      }
+      if (!lost) return false;
+      const std::size_t other = (k + 1 + random_.up_to(arity_ - 2)) % arity_;
+      if (random_.up_to(3) == 0) point[other] = ~point[other];
+      if (!close_gap(*lost, point, along(other), moves_[other].bits())) continue;
+      for (const int step : {0, 1, -1, 4, -4}) {
+        const Point next = along(other)(point, std::abs(step), step > 0);
+        if (order_of(operands(*lost, next)) != wanted[lost->index]) continue;
+        point = next;
+        break;
+      }
+    }
+    if (!operands(target, point)) return false;
+    start = point;
+    return true;
+  }
+
   /// Whether the numbers of a comparison are in the same order as for `member`.
-  Test with_order(std::size_t comparison, const Point& member) {
-    const auto order = [this, comparison](const Point& point) {
-      const auto both = call(point) ? copy_.operands(comparison) : std::nullopt;
-      return both ? std::optional(both->first <=> both->second) : std::nullopt;
+  Test with_order(const Target& target, const Point& member) {
+    return [this, target, wanted = order_of(operands(target, member))](const Point& point) {
+      return order_of(operands(target, point)) == wanted;
     };
-    return [order, wanted = order(member)](const Point& point) { return order(point) == wanted; };
   }
 
   /// Moves `point` by ever smaller powers of two, below 2^`bits`, while that brings the numbers of
   /// a comparison nearer. Says whether they met or crossed.
-  bool close_gap(std::size_t comparison, Point& point, const Direction& direction, int bits) {
-    auto best = call(point) ? copy_.operands(comparison) : std::nullopt;
+  bool close_gap(const Target& target, Point& point, const Direction& direction, int bits) {
+    auto best = operands(target, point);
     if (!best) return false;
     // Large steps may lead to a place where the numbers come near and never meet.
     const int top = random_.up_to(1) == 0 ? bits : bits - static_cast<int>(random_.up_to(15));
@@ -283,7 +386,7 @@ class Learner {
       bool is_nearer = false;
       for (const bool up : {true, false}) {
         const Point next = direction(point, UInt128{1} << scale, up);
-        const auto both = call(next) ? copy_.operands(comparison) : std::nullopt;
+        const auto both = operands(target, next);
         if (!both) continue;
         is_nearer = distance_between(both->first, both->second) <
                     distance_between(best->first, best->second);
@@ -340,6 +443,19 @@ class Learner {
     if (side.width() > 0) found_.spans.push_back({input_of(point), side});
   }
 
+  /// Adds a span for each of the marks that the fewest paths have, the rarest first. Unlike those
+  /// of a path, its ends do not depend on the other choices of a call.
+  void span_rare_marks() {
+    constexpr std::size_t most_spans = 64;
+    std::vector<Mark> marks = map_.seen();
+    std::ranges::stable_sort(marks, {}, [&](Mark mark) { return map_.paths_with(mark).size(); });
+    // Marks that always come together need one span.
+    std::set<std::vector<std::size_t>> done;
+    std::erase_if(marks, [&](Mark mark) { return !done.insert(map_.paths_with(mark)).second; });
+    marks.resize(std::min(marks.size(), most_spans));
+    for (const Mark mark : marks) add_span(member_with(mark), with_mark(mark));
+  }
+
   /// Takes one of the marks that have had the fewest visits, and goes to corners of all that has
   /// the mark, or of one path that does.
   void visit_one() {
@@ -358,7 +474,20 @@ class Learner {
       if (step % 16 == 0) give(point);
     }
     if (random_.up_to(3) == 0) add_span(point, test);
+    if (arity_ > 1 && random_.up_to(2) == 0) go_along_diagonal(point, test);
     give_corner(point, random_.up_to(arity_ - 1), arity_, test);
+  }
+
+  /// Moves to an edge in one argument, which may be a bound on the ratio, and then along that.
+  void go_along_diagonal(Point& point, const Test& test) {
+    const std::size_t k = random_.up_to(arity_ - 1);
+    go_to_edge(point, k, random_.up_to(1) == 0, test, false);
+    const Direction diagonal = any_diagonal();
+    const bool up = random_.up_to(1) == 0;
+    for (int scale = moves_[k].bits() - 1; scale >= 0; --scale) {
+      if (const Point next = diagonal(point, UInt128{1} << scale, up); test(next)) point = next;
+    }
+    give(point);
   }
 
   /// Moves `count` arguments in turn to an edge, and gives both sides of each.
@@ -371,6 +500,14 @@ class Learner {
   }
 
   void describe() {
+    std::map<std::uint64_t, std::size_t> numbers;
+    for (const Input& start : request_.starts) {
+      const auto hash = call(point_of(start));
+      if (!hash) continue;
+      const auto [entry, is_new] = numbers.try_emplace(*hash, found_.paths.size());
+      if (is_new) found_.paths.emplace_back();
+      found_.paths[entry->second].push_back(start);
+    }
     for (const Input& input : request_.measured) {
       const Point point = point_of(input);
       const Test test = on_path_of(point);

@@ -43,10 +43,13 @@ class WatchedCopy {
 
   /// Those of the last call. Their number is a multiple of 8, and grows as more code is copied.
   [[nodiscard]] virtual std::span<const std::uint8_t> marks() const = 0;
-  /// The ordinals of what comparison number `index` compared last, if the call made it and neither
-  /// was a NaN.
+  /// How often the call made comparison number `index`, as in a loop. After 16 times, the count
+  /// starts again at 1.
+  [[nodiscard]] virtual std::size_t turns(std::size_t index) const = 0;
+  /// The ordinals of what it compared in one of those turns, or else in the last; if the call made
+  /// that, and neither was a NaN.
   [[nodiscard]] virtual std::optional<std::pair<Ordinal, Ordinal>> operands(
-      std::size_t index) const = 0;
+      std::size_t index, std::optional<std::size_t> turn) const = 0;
 
   std::vector<Comparison> comparisons;
   std::vector<ConditionalJump> jumps;
