@@ -12,6 +12,7 @@ fpmath_add_library(benchmarks
   gpu/upstream.cpp
   memory.cpp
   run.cpp
+  slowest_path.cpp
   sums.cpp
   stencil.cpp
 )

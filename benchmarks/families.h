@@ -7,7 +7,7 @@
 
 namespace fpmath {
 
-/// function/...: the throughput and latency of each subject, over each range.
+/// function/...: the throughput, latency and slowest path of each subject, over each range.
 void register_function_benchmarks(const BenchmarkOptions& options);
 
 /// audit/...: the audit engine's cost for each function.

@@ -1,14 +1,20 @@
-// The throughput and latency of any library's function.
+// The throughput, latency and slowest path of any library's function.
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "fpmath/benchmarks/arguments.h"
 #include "fpmath/benchmarks/families.h"
 #include "fpmath/benchmarks/rivals.h"
+#include "fpmath/benchmarks/slowest_path.h"
 #include "fpmath/benchmarks/subjects.h"
+#include "fpmath/utils/support/printable.h"
 
 namespace fpmath {
 namespace {
@@ -96,13 +102,33 @@ void time_latency(benchmark::State& state, const FunctionRow& row) {
   report_baseline(state, own, first, 1);
 }
 
-void register_row(std::string_view family, void (*time)(benchmark::State&, const FunctionRow&),
-                  const FunctionRow& row) {
+/// Google Benchmark runs a row several times. The first run fills `slowest`.
+void time_slowest(benchmark::State& state, const FunctionRow& row,
+                  std::optional<SlowestPath>& slowest) {
+  const Subject& subject = *row.subject;
+  const auto time = [&](const Batch& batch) {
+    return row.time(subject, batch, TimingKind::throughput);
+  };
+  const Columns sample = row.arguments();
+  if (!slowest) slowest = slowest_path(subject, row.workload, row.mode, sample.batch(), time);
+  if (!slowest->obstacle.empty()) {
+    state.SkipWithError(("branches not watched: " + slowest->obstacle).c_str());
+    return;
+  }
+  // A slow path may take a thousand times as long as the others.
+  const Columns calls = Workload{"", {}, slowest->inputs}.draw(subject.operation(), cpu_inputs / 8);
+  take_turns(state, calls.batch().count, [&] { return time(calls.batch()); });
+  state.counters["share"] = slowest->share;
+  state.counters["paths"] = static_cast<double>(slowest->paths);
+  state.SetLabel(subject.operation().call(slowest->inputs[slowest->inputs.size() / 2]));
+}
+
+void register_row(std::string_view family, const auto& time, const FunctionRow& row) {
   const std::string name = function_row_name(family, *row.subject, row.workload, row.mode);
   benchmark::RegisterBenchmark(name.c_str(), time, row)->UseManualTime();
 }
 
-void register_function(const Rivals& rivals) {
+void register_function(const Rivals& rivals, const std::set<std::string>& watched) {
   const PlannedAudit& first = *rivals.front();
   // One call gives all of a function's results.
   if (first.subject->operation().result_index() > 0) return;
@@ -120,12 +146,39 @@ void register_function(const Rivals& rivals) {
       register_row("latency", time_latency, row);
     }
   }
+  for (const FunctionRow& row : rows) {
+    if (!watched.contains(row.subject->info().library)) continue;
+    const auto time = [slowest = std::make_shared<std::optional<SlowestPath>>()](
+                          benchmark::State& state, const FunctionRow& same) {
+      time_slowest(state, same, *slowest);
+    };
+    register_row("slowest", time, row);
+  }
+}
+
+/// The libraries that get rows for the slowest path. Each is tried with its first function.
+std::set<std::string> watched_libraries(const BenchmarkOptions& options) {
+  if (options.markdown) return {};
+  std::set<std::string> tried;
+  std::set<std::string> watched;
+  for (const PlannedAudit& plan : options.subjects->audits) {
+    const std::string& library = plan.subject->info().library;
+    if (!plan.subject->on_cpu() || !tried.insert(library).second) continue;
+    if (const std::string obstacle = obstacle_to_watching(*plan.subject); obstacle.empty()) {
+      watched.insert(library);
+    } else if (options.only_subjects) {
+      fmt::print(stderr, "fpmath: {} has no rows for its slowest path: {}\n", printable(library),
+                 printable(obstacle));
+    }
+  }
+  return watched;
 }
 
 }  // namespace
 
 void register_function_benchmarks(const BenchmarkOptions& options) {
-  for (const Rivals& rivals : rivals_in(*options.subjects)) register_function(rivals);
+  const std::set<std::string> watched = watched_libraries(options);
+  for (const Rivals& rivals : rivals_in(*options.subjects)) register_function(rivals, watched);
 }
 
 }  // namespace fpmath

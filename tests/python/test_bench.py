@@ -1,7 +1,9 @@
 """The rows that `fpmath bench` writes for functions."""
 
+import os
 from pathlib import Path
 
+import pytest
 from support import document
 
 # It aborts on an input outside its range, or in the wrong denormal mode.
@@ -17,7 +19,7 @@ def test_every_row_runs(fpmath):
     libraries = ["--lib", "glibc", "--lib", "./picky.c", "--lib", "fpmath:simd"]
     output = ["--benchmark_min_time=0.001", "--benchmark_out=out.json"]
     fpmath("bench", *libraries, "--range", "1:1.001", "--denormals", "ftz-daz", *output)
-    rows = document("out.json")["benchmarks"]
+    rows = [row for row in document("out.json")["benchmarks"] if "/slowest/" not in row["name"]]
     assert ["ratio" in row for row in rows[:3]] == [False, True, True]
     assert [row["lanes"] for row in rows[3:6]] == [1, 1, 16]
     assert [row["inputs"] for row in rows[6:]] == [8389] * 5 + [256] * 2
@@ -29,3 +31,16 @@ def test_a_crash_names_its_input(fpmath):
     Path("picky.c").write_text(PICKY)
     done = fpmath("bench", "--lib", "./picky.c", "--range", "2:2", status=3)
     assert "fpmath: expf(0x1p+1) of ./picky.c" in done.stderr
+
+
+@pytest.mark.skipif(os.environ.get("FPMATH_WATCHES") == "0", reason="this build watches no code")
+@pytest.mark.parametrize(("condition", "share"), [("x >= 1.25f && x < 1.5f", 0.25), ("x == 0x1.456788p0f", 0)])
+def test_the_slowest_path_is_timed_with_its_share(fpmath, condition, share):
+    code = "float expf(float x) { if (%s) for (volatile int i = 0; i < 300; ++i) {} return x; }"
+    Path("slow.c").write_text(code % condition)
+    options = ["--benchmark_filter=slowest", "--benchmark_min_time=0.001", "--benchmark_out=out.json"]
+    done = fpmath("bench", "--lib", "./slow.c", "--lib", "fpmath", "--range", "1:2", *options)
+    (row,) = document("out.json")["benchmarks"]
+    assert row["share"] == pytest.approx(share, abs=0.01) and row["real_time"] > 30
+    assert 1.25 <= float.fromhex(row["label"].removeprefix("expf(").removesuffix(")")) < 1.5
+    assert "fpmath has no rows for its slowest path" in done.stderr
