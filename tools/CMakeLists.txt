@@ -34,6 +34,13 @@ target_link_libraries(fpmath PRIVATE fpmath::check fpmath::report fpmath::librar
 target_compile_definitions(fpmath PRIVATE FPMATH_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to parse and to optimise.
 target_compile_options(fpmath PRIVATE -O0)
+# Of the copies of an inline function, the linker keeps the first. So the optimised libraries go
+# before these objects, or their hot loops would call the slow copies.
+set(hot_libraries "")
+foreach(name audit verdict oracle inputs hard subject jobs conform diff support)
+  string(APPEND hot_libraries "$<TARGET_FILE:fpmath_${name}>,")
+endforeach()
+target_link_options(fpmath PRIVATE "LINKER:--whole-archive,${hot_libraries}--no-whole-archive")
 target_precompile_headers(fpmath PRIVATE <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp>)
 
 target_link_libraries(fpmath PRIVATE fpmath::stencil_harness fpmath::trace fpmath::watch)
