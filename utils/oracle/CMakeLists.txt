@@ -35,6 +35,7 @@ fpmath_add_library(oracle
   proof/fine_polynomial.cpp
   proof/local_model.cpp
   proof/taylor_model.cpp
+  proof/wide_model.cpp
   types/real.cpp
   types/series.cpp
   types/signature.cpp

@@ -197,6 +197,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Place{"powf", 1, "inf:inf"}, Place{"powf", 1, "0x1p-100:0x1p-100"},
                     Place{"powf", -1, "-inf:-inf"}, Place{"hypotf", -0x1p15, "1:1"},
                     Place{"atan2f", 0, "-1:-1"}, Place{"atan2f", 0x1p-126, "2:2"},
+                    Place{"powf", -2, "3:3"}, Place{"pownf", -0x1p-63, "2:2"},
                     Place{"compoundnf", -1, "3:3"}, Place{"pownf16", 40, "3:4", 2000}));
 
 INSTANTIATE_TEST_SUITE_P(ByQuickForms, Sweeps,
@@ -208,14 +209,21 @@ INSTANTIATE_TEST_SUITE_P(ByQuickForms, Sweeps,
                                          Place{"fdimbf16", 1, "1e-30:1.02e-30", 200},
                                          Place{"fminf16", 0, "-0x1p-24:0x1p-24", 200}));
 
-INSTANTIATE_TEST_SUITE_P(ByLocalModels, Sweeps,
-                         testing::Values(Place{"exp", log_2, nullptr, 1200},
-                                         Place{"exp", 0x1.8p-56}, Place{"exp", -0x1.8p-54},
-                                         Place{"exp", -708.3964185322641}, Place{"exp", -744.44},
-                                         Place{"exp", 709.782712893384, nullptr, 1400},
-                                         Place{"log", 0.36787944117144233},
-                                         Place{"powf", 1.3348399, "2.4:2.4000003"},
-                                         Place{"atan2", -1.5e-308, "0.7:0.7000000000000001"}));
+INSTANTIATE_TEST_SUITE_P(
+    ByLocalModels, Sweeps,
+    testing::Values(Place{"exp", log_2, nullptr, 1200}, Place{"exp", 0x1.8p-56},
+                    Place{"exp", -0x1.8p-54}, Place{"exp", -708.3964185322641},
+                    Place{"exp", -744.44}, Place{"exp", 709.782712893384, nullptr, 1400},
+                    Place{"log", 0.36787944117144233}, Place{"powf", 1.3348399, "2.4:2.4000003"},
+                    Place{"pow", -2, "-3:-3"}, Place{"binary32->binary64:exp(x)", log_2},
+                    Place{"binary32->binary64:sin(x)", -0x1p-20},
+                    Place{"atan2", -1.5e-308, "0.7:0.7000000000000001"}));
+
+INSTANTIATE_TEST_SUITE_P(ByWideModels, Sweeps,
+                         testing::Values(Place{"binary64->x87:exp(x)", log_2, nullptr, 2400},
+                                         Place{"binary64->binary128:exp(x)", -11360},
+                                         Place{"sinl", -0.5}, Place{"logf128", 0.3},
+                                         Place{"powf128", -2, "7:7"}));
 
 INSTANTIATE_TEST_SUITE_P(
     OfPairs, Sweeps,

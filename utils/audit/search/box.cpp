@@ -42,6 +42,7 @@ class BoxSampler {
   std::vector<Tally> run() && {
     for (int i = 0; i < box_.clusters; ++i)
       sample_cluster(i == 0 && box_.hint ? *box_.hint : any_centre());
+    run_list(trial_, std::move(for_mpfr_), *mpfr_, tallies_);
     if (box_.seed % boxes_for_one_check == 0) clusters_.check(tallies_);
     return std::move(tallies_);
   }
@@ -83,9 +84,9 @@ class BoxSampler {
   /// Nothing where a special case may excuse a result, or no polynomial fits.
   std::optional<Cluster> cluster_around(const Input& centre) {
     const Ruling ruling = operation_.ruling(centre);
-    if ((!by_distance && operation_.format != FormatTraits<F>::id) || ruling.any_result ||
-        ruling.either_sign)
-      return std::nullopt;
+    const bool has_types = by_distance || (operation_.format == FormatTraits<F>::id &&
+                                           operation_.result_type() == operation_.type);
+    if (!has_types || ruling.any_result || ruling.either_sign) return std::nullopt;
     const Stretch& side = box_.sides[0];
     const auto model = LocalModel::around(operation_, centre, bit_width(side.width()));
     if (!model) return std::nullopt;
@@ -139,7 +140,7 @@ class BoxSampler {
                                                         : exact_samples);
       for (Input& input : inputs) input = anywhere_or_near_tie();
     }
-    run_list(trial_, std::move(inputs), *mpfr_, tallies_);
+    for_mpfr_.insert(for_mpfr_.end(), inputs.begin(), inputs.end());
   }
 
   const Trial& trial_;
@@ -151,6 +152,8 @@ class BoxSampler {
   bool mpfr_only_;
   Runner clusters_;
   std::unique_ptr<Judge> mpfr_;
+  /// They share one batch, since handing it to the subject's process costs as much as 30 of them.
+  std::vector<Input> for_mpfr_;
   std::vector<Tally> tallies_;
 };
 

@@ -9,6 +9,7 @@
 #include "fpmath/utils/oracle/proof/block_finder.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/oracle/proof/local_model.h"
+#include "fpmath/utils/oracle/proof/wide_model.h"
 #include "fpmath/utils/verdict/distance_comparer.h"
 #include "fpmath/utils/verdict/integer_match.h"
 #include "fpmath/utils/verdict/stand_in_judge.h"
@@ -263,6 +264,64 @@ class ByStandIns final : public ByMpfr {
   Source source_;
 };
 
+/// For results in the format F, which is wider than the comparer's lanes. A run that no model fits
+/// is halved.
+template <Format F>
+class ByWideModels final : public ByMpfr {
+ public:
+  explicit ByWideModels(const Trial& trial)
+      : ByMpfr(trial), limit_(trial.limit), scalar_(operation_, trial.limit) {}
+
+  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    if (run.count < least_row) return ByMpfr::add(run, calls, tallies);
+    const std::optional<WideModel> model = WideModel::over(operation_, run.first, run.count);
+    if (!model) {
+      Run rest = run;
+      add(take_from(rest, run.count / 2), calls, tallies);
+      return add(rest, calls, tallies);
+    }
+    for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
+      add_in_mode(*model, run, static_cast<const F*>(calls.results(mode)) + run.place, mode,
+                  tallies[mode]);
+    }
+    tallies.front().exact_calls += scalar_.take_exact_calls();
+  }
+
+ private:
+  /// Inlining keeps the usual verdict, that of a correct result, in registers.
+  [[gnu::flatten]] void add_in_mode(const WideModel& model, const Run& run, const F* results,
+                                    std::size_t mode, Tally& tally) {
+    const Mode effective = modes_[mode];
+    ErrorSink* const sink = sink_of_job(mode);
+    Case one{run.first};
+    for (std::uint32_t i = 0; i < run.count; ++i, ++one.input[0]) {
+      const FPBits<F> result(results[i]);
+      one.result = result.bits();
+      const std::optional<Reference<F>> exact = model.reference<F>(i);
+      if (exact && !limit_.restricted && sink == nullptr) {
+        const Verdict plain = plain_verdict(result, *exact, stand_in_tolerance, effective, limit_);
+        if (plain.outcome == Outcome::correct && plain.breach == Breach::no) {
+          tally.add(one, plain);
+          continue;
+        }
+      }
+      add_unusual(one, exact, effective, tally, sink);
+    }
+  }
+
+  [[gnu::noinline]] void add_unusual(const Case& one, const std::optional<Reference<F>>& exact,
+                                     Mode mode, Tally& tally, ErrorSink* sink) {
+    const Verdict verdict =
+        exact ? scalar_.verdict(one.input, one.result, mode, *exact, stand_in_tolerance)
+              : scalar_.verdict(one.input, one.result, mode);
+    tally.add_with_example(one, verdict);
+    if (sink != nullptr) sink->add(one.input, verdict);
+  }
+
+  Limit limit_;
+  ScalarJudge<F> scalar_;
+};
+
 /// For a pair or an integer that stands for a real value, and for an integer's exact conversion.
 class ByDistance final : public ByMpfr {
  public:
@@ -318,8 +377,10 @@ std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only) {
     return std::make_unique<ByDistance>(trial);
   if (!mpfr_only && result.is_integer() && has_quick_form(operation))
     return std::make_unique<ByQuickIntegers>(trial);
-  if (mpfr_only || result.is_integer() || result.width() > 64)
+  if (mpfr_only || result.is_integer() || (result.width() > 64 && !operation.function->series))
     return std::make_unique<ByMpfr>(trial);
+  if (result == FormatId::x87) return std::make_unique<ByWideModels<Float80>>(trial);
+  if (result == FormatId::binary128) return std::make_unique<ByWideModels<Float128>>(trial);
   return visit_format_of_width<4, 64>(
       result.format(), [&]<Format F>(F) -> std::unique_ptr<RunJudge> {
         if constexpr (FormatTraits<F>::width <= 32) {

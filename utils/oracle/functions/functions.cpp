@@ -41,7 +41,12 @@ Series atan2_at(X x, Others y) {
   return arb_is_positive(x[0].get()) != 0 ? angle + x.pi() : angle - x.pi();
 }
 
-Series power(X x, Others y) { return exp(log(x) * x.constant(y[0])); }
+/// A negative base has a power only if the exponent is whole.
+Series power(X x, Others y) {
+  if (arb_is_negative(x[0].get()) == 0 || arb_is_int(y[0].get()) == 0)
+    return exp(log(x) * x.constant(y[0]));
+  return arb_is_int_2exp_si(y[0].get(), 1) != 0 ? power(-x, y) : -power(-x, y);
+}
 
 /// For a power that is NaN at a negative base even if `y` is 0. Arb takes zero times anything for
 /// zero.

@@ -95,9 +95,10 @@ std::optional<LocalModel> LocalModel::around(const Operation& operation, const I
   const Type argument = operation.argument_type();
   const Type result = operation.result_type();
   const bool is_fine = operation.is_judged_by_distance();
-  const bool has_types = is_fine                 ? argument.width() <= 64
-                         : argument.is_integer() ? argument.width() <= 32 && result.width() <= 64
-                                                 : argument == result && result.width() <= 64;
+  // The comparer keeps an input in a word of its result's width, or of 32 bits.
+  const int widest = argument.is_integer() ? 32 : std::max(32, result.width());
+  const bool has_types =
+      is_fine ? argument.width() <= 64 : argument.width() <= widest && result.width() <= 64;
   if (!operation.function->series || argument != operation.type || !has_types) return std::nullopt;
   for (int i = 0; i < operation.arity(); ++i) {
     if (!std::isfinite(operation.argument_type(i).approximate(centre[i]))) return std::nullopt;

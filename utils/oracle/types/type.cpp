@@ -75,7 +75,10 @@ void Type::set_exactly(mpfr_ptr x, Encoding encoding) const {
   }
   visit_any_format(format_, [&]<Format F>(F) {
     const auto bits = FPBits<F>::from_bits(encoding);
-    if (bits.is_finite()) {
+    if (bits.is_finite() && FormatTraits<F>::precision <= 64) {
+      mpfr_set_ui_2exp(x, static_cast<std::uint64_t>(bits.significand()), bits.ulp_exponent(),
+                       MPFR_RNDN);
+    } else if (bits.is_finite()) {
       const UInt128 significand = bits.significand();
       mpfr_set_ui_2exp(x, static_cast<std::uint64_t>(significand >> 64), 64, MPFR_RNDN);
       mpfr_add_ui(x, x, static_cast<std::uint64_t>(significand), MPFR_RNDN);
