@@ -8,6 +8,7 @@
 #include "fpmath/tools/subject_options.h"
 #include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/subject/cross/server_source.h"
+#include "fpmath/utils/subject/cross/target.h"
 #include "fpmath/utils/subject/native/archive.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
 #include "fpmath/utils/subject/native/toolchain.h"
@@ -28,6 +29,8 @@ struct ServerArguments {
 std::vector<Operation> operations_to_serve(const ServerArguments& options) {
   std::vector<Operation> operations;
   if (options.functions != std::vector<std::string>{"all"}) {
+    if (!options.library.empty())
+      throw Error("--lib is only for 'all'; the library is given when the server is compiled");
     std::ranges::transform(options.functions, std::back_inserter(operations), find_operation);
     return operations;
   }
@@ -43,7 +46,7 @@ std::vector<Operation> operations_to_serve(const ServerArguments& options) {
 }
 
 ExitStatus run(const ServerArguments& options) {
-  const CrossTarget* const target = find_target(options.target);
+  const DataModel model = model_of(find_target(options.target));
   const std::vector<Operation> operations = operations_to_serve(options);
   if (operations.size() > 1 && symbol_from(options.symbol, "") == options.symbol &&
       !options.symbol.empty()) {
@@ -54,9 +57,9 @@ ExitStatus run(const ServerArguments& options) {
     const std::string symbol = symbol_from(options.symbol, operation.name());
     if (!has_only_names_and("", symbol))
       throw Error("'{}' is not the name of a C function; give one with --symbol", symbol);
-    functions.push_back({in_model(operation, model_of(target)), symbol});
+    functions.push_back({in_model(operation, model), symbol});
   }
-  const std::string source = server_source(functions, target, Binding::linked);
+  const std::string source = server_source(functions, model, Binding::linked);
   options.output ? options.output->write(source) : OutputFile("-").write(source);
   return ExitStatus::done;
 }

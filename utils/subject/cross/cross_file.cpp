@@ -49,7 +49,13 @@ CrossFile::CrossFile(const std::string& path, const CrossTarget& target,
     macros_.emplace(source);
     defined_in_source_ = defined_names(source.preprocessed());
     info_.version = info_.compiler = source.compiler_text();
+  } else if (extension == ".o") {
+    throw Error("'{}' is an object file; put it into an archive with `ar rc`", path);
   } else if (!is_archive(path)) {
+    const std::string twin = target.runner_root() + path;
+    if (std::error_code absent;
+        std::filesystem::exists(twin, absent) && !std::filesystem::equivalent(twin, path, absent))
+      throw Error("the emulator would load '{}' in place of '{}'; give a copy of it", twin, path);
     shared_object_ = path;
     if (const std::size_t at = path.rfind(".so."); at != std::string::npos)
       info_.version = path.substr(at + 4);
@@ -57,6 +63,7 @@ CrossFile::CrossFile(const std::string& path, const CrossTarget& target,
   const bool is_shared = !shared_object_.empty();
   info_.build_id = is_shared ? build_id_of(shared_object_) : hash_of_members(path);
   exported_ = defined_functions(is_shared ? shared_object_ : path, is_shared);
+  if (!source_) cpp_symbols_ = cpp_symbols(exported_);
 }
 
 std::string CrossFile::emulator() const {
@@ -71,6 +78,22 @@ std::string CrossFile::emulator() const {
 bool CrossFile::hides(const std::string& name) {
   return macros_ && (macros_->has(name) || (defined_in_source_.contains(name) &&
                                             !std::ranges::binary_search(exported_, name)));
+}
+
+std::string CrossFile::vector_form(const std::string& name) const {
+  const std::string ending = '_' + name;
+  const auto found = std::ranges::find_if(exported_, [&](const std::string& symbol) {
+    return symbol.starts_with("_ZGV") && symbol.find('_', 1) + ending.size() == symbol.size() &&
+           symbol.ends_with(ending);
+  });
+  return found != exported_.end() ? *found : "";
+}
+
+const CppSymbol* CrossFile::cpp_function(const std::string& name, std::string_view type) const {
+  for (auto [one, end] = cpp_symbols_.equal_range(name); one != end; ++one) {
+    if (one->second.declaration.find(type) != std::string::npos) return &one->second;
+  }
+  return nullptr;
 }
 
 std::optional<Prototype> CrossFile::type_of(const std::string& symbol,
@@ -90,10 +113,18 @@ Prototype CrossFile::parsed(const std::string& type) const {
   return in_target_formats(parse_prototype(type, compiler_));
 }
 
+std::vector<std::string> CrossFile::attribute_remover(const std::string& object) const {
+  if (target_.unit != CrossTarget::Unit::arm) return {};
+  const ProcessResult objcopy =
+      run_process(compiler_command(compiler_, {{"-print-prog-name=objcopy"}}));
+  return {objcopy.output.substr(0, objcopy.output.find('\n')), "--remove-section=.ARM.attributes",
+          object};
+}
+
 std::vector<std::string> CrossFile::build_server(std::span<const ServedFunction> functions) const {
   const bool is_linked = shared_object_.empty();
   const std::string source =
-      server_source(functions, &target_, is_linked ? Binding::linked : Binding::loaded);
+      server_source(functions, target_.model, is_linked ? Binding::linked : Binding::loaded);
   const auto recipe = [&](const TemporaryDirectory& folder, const std::string& output) {
     std::ofstream(folder / "serve.c") << source;
     std::vector<std::string> libraries{"-ldl"};
@@ -103,6 +134,8 @@ std::vector<std::string> CrossFile::build_server(std::span<const ServedFunction>
       for (const ServedFunction& one : functions) wanted.push_back("-Wl,-u," + one.symbol);
       run_compiler(info_.file,
                    compiler_command(compiler_, {wanted, {info_.file, "-o", folder / "subject.o"}}));
+      if (const auto step = attribute_remover(folder / "subject.o"); !step.empty())
+        run_compiler(info_.file, step);
       libraries = {folder / "subject.o", "-static", "-Wl,--allow-multiple-definition", "-lm"};
     }
     const std::vector<std::string> options{"-O1", "-fno-builtin", "-fno-strict-aliasing", "-w"};
@@ -112,8 +145,9 @@ std::vector<std::string> CrossFile::build_server(std::span<const ServedFunction>
   };
   // A library is opened again for each symbol that is chosen, and to learn whether it sets errno.
   thread_local std::map<std::string, std::string> built;
-  std::string& program = built[source + (is_linked ? info_.build_id : "")];
-  if (program.empty()) program = built_file(source, recipe);
+  const std::string key = joined_command(compiler_) + source + (is_linked ? info_.build_id : "");
+  std::string& program = built[key];
+  if (program.empty()) program = built_file(key, recipe);
   std::vector<std::string> command = runner_;
   command.push_back(program);
   if (!is_linked) command.push_back(shared_object_);
@@ -130,6 +164,8 @@ std::string CrossFile::repeat_command(const std::string& symbol) const {
     library = "./subject.so";
   } else if (shared_object_.empty()) {
     first = fmt::format("{} -r -nostdlib -u {} {} -o subject.o && ", compiler, symbol, file);
+    if (const auto step = attribute_remover("subject.o"); !step.empty())
+      first += joined_command(step) + " && ";
     library = "subject.o -static -Wl,--allow-multiple-definition";
   } else {
     // The program asks for the library by its soname, which may be that of another file too. So it

@@ -1,6 +1,7 @@
 // A library's file for another processor: what it defines, and how a program is built with it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -9,6 +10,7 @@
 
 #include "fpmath/utils/subject/cross/server_source.h"
 #include "fpmath/utils/subject/cross/target.h"
+#include "fpmath/utils/subject/native/cpp_symbols.h"
 #include "fpmath/utils/subject/native/debug_info.h"
 #include "fpmath/utils/subject/native/macros.h"
 #include "fpmath/utils/subject/subject.h"
@@ -34,6 +36,10 @@ class CrossFile {
   /// Whether a program that includes the source file would not get an export by this name, but a
   /// macro, or a function that is static, inline or of C++.
   [[nodiscard]] bool hides(const std::string& name);
+  /// An export that has this name in the vector function ABI, or an empty string.
+  [[nodiscard]] std::string vector_form(const std::string& name) const;
+  /// A built library's C++ function of this name whose declaration has `type`, or null.
+  [[nodiscard]] const CppSymbol* cpp_function(const std::string& name, std::string_view type) const;
   /// The type of an export, if DWARF tells. `server` is one that `build_server` gave for it.
   [[nodiscard]] std::optional<Prototype> type_of(const std::string& symbol,
                                                  std::span<const std::string> server);
@@ -48,6 +54,11 @@ class CrossFile {
   [[nodiscard]] std::string repeat_command(const std::string& symbol) const;
 
  private:
+  /// A command that removes from an Arm object the note of its processor; empty for other targets.
+  /// Code for a Cortex-M runs in a program for Linux, but with that note the link fails or is
+  /// wrong.
+  [[nodiscard]] std::vector<std::string> attribute_remover(const std::string& object) const;
+
   const CrossTarget& target_;
   std::vector<std::string> compiler_;
   std::vector<std::string> runner_;
@@ -58,6 +69,7 @@ class CrossFile {
   std::string shared_object_;
   SubjectInfo info_;
   std::vector<std::string> exported_;
+  std::multimap<std::string, CppSymbol> cpp_symbols_;
   std::optional<DebugInfo> debug_info_;
   std::string debug_info_is_for_;
 };

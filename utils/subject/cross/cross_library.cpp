@@ -7,6 +7,7 @@
 #include <fstream>
 #include <list>
 
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/abi/fitting.h"
 #include "fpmath/utils/subject/abi/symbol_forms.h"
 #include "fpmath/utils/subject/abi/trials.h"
@@ -74,16 +75,19 @@ class CrossLibrary final : public Library {
 
   [[nodiscard]] bool has(const Operation& operation) const override {
     // What cannot be called is not passed over: `subject` says why.
-    return !export_for(operation).empty() || file_.hides(symbol_from(pattern_, operation.name()));
+    const std::string usual = symbol_from(pattern_, operation.name());
+    return !export_for(operation).empty() || file_.hides(usual) ||
+           !file_.vector_form(usual).empty() || cpp_namesake(operation) != nullptr;
   }
 
   [[nodiscard]] Exports exports() const override {
     Exports all;
     for (const std::string& symbol : file_.exported()) all[symbol];
     for (const Operation& operation : all_operations()) {
-      if (!has(operation)) continue;
+      const std::string usual = symbol_from(pattern_, operation.name());
       const std::string symbol = export_for(operation);
-      std::string& caller = all[symbol.empty() ? symbol_from(pattern_, operation.name()) : symbol];
+      if (symbol.empty() && !file_.hides(usual)) continue;
+      std::string& caller = all[symbol.empty() ? usual : symbol];
       if (caller.empty()) caller = operation.name();
     }
     return all;
@@ -119,6 +123,15 @@ class CrossLibrary final : public Library {
     return "";
   }
 
+  /// A name without a suffix serves any format, and is a plain word too, as in Logger::log(int).
+  [[nodiscard]] const CppSymbol* cpp_namesake(const Operation& operation) const {
+    const std::string usual = symbol_from(pattern_, operation.name());
+    const CppSymbol* const found =
+        file_.cpp_function(usual, operation.format == FormatId::binary64 ? "double" : "");
+    if (found != nullptr || operation.format != FormatId::binary32) return found;
+    return file_.cpp_function(symbol_from(pattern_, operation.function->name), "float");
+  }
+
   [[nodiscard]] bool has_types_of(const Operation& own) const {
     return !has_type(own.signature, [&](Type type) {
       return type.width() > 64 && !type.is_pair() && type != target_.model.long_double;
@@ -137,7 +150,13 @@ class CrossLibrary final : public Library {
     if (const Operation own = in_model(named, target_.model); !has_types_of(own))
       throw Error("{} has no type for {}", target_.title, own.signature.declaration(own.name()));
     std::string symbol = export_for(named);
+    if (symbol.empty()) symbol = file_.vector_form(usual);
     if (symbol.empty()) {
+      if (const CppSymbol* cpp = cpp_namesake(named)) {
+        throw Error(
+            "{} has no symbol '{}', but the C++ function {}; to judge that, give --symbol {}={}",
+            spec_, usual, cpp->declaration, named.name(), cpp->symbol);
+      }
       throw Error("{} has no symbol '{}'{}", spec_, usual,
                   pattern_.empty() ? "" : suggestion(usual, file_.exported()));
     }
@@ -295,10 +314,7 @@ std::unique_ptr<Library> open_cross_library(const std::string& spec, const Cross
   LibraryName name(spec.substr(std::min(path.size(), spec.size())));
   name.base = path;
   if (path == system_library) {
-    path = target.root() + "/lib/libm.so.6";
-    if (!std::filesystem::exists(path))
-      throw Error("glibc for {} is not installed: install libc6-{}-cross", target.title,
-                  target.debian);
+    path = target.system_libm();
   } else if (!is_path(spec) ||
              (!is_c_or_cpp_file(existing_file(path)) && target_of_file(path) != &target)) {
     throw Error(

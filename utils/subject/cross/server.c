@@ -24,6 +24,15 @@
 #ifndef FPMATH_KEYS
 #define FPMATH_KEYS ""
 #endif
+#if defined __aarch64__
+#define TARGET_KEY "target=an AArch64 processor\n"
+#elif defined __arm__
+#define TARGET_KEY "target=a 32-bit Arm processor\n"
+#elif defined __riscv
+#define TARGET_KEY "target=a RISC-V processor\n"
+#else
+#define TARGET_KEY ""
+#endif
 
 // Each moves from 1 to `size` bytes and returns how many, or 0 or less at the end.
 #ifdef FPMATH_OWN_IO
@@ -34,6 +43,9 @@ long fpmath_write(const void* bytes, unsigned long size);
 #else
 #define ALONE ""
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/resource.h>
+#endif
 static int reply_file = 1;
 #define fpmath_read(bytes, size) read(0, bytes, size)
 #define fpmath_write(bytes, size) write(reply_file, bytes, size)
@@ -55,7 +67,7 @@ static int reply_file = 1;
 #define SET_CONTROL "vmsr fpscr, %0"
 #define GET_STATUS GET_CONTROL
 #define SET_STATUS SET_CONTROL
-#define CONTROL_BITS 0x07c09f00UL
+#define CONTROL_BITS 0x07ff9f00UL
 #endif
 #define OFFERS "up,down,zero,ftz-daz,flags,errno"
 enum { USUAL_CONTROL = 0 };
@@ -170,6 +182,28 @@ struct Entry {
   Loop loop;
   Function function;
 };
+
+// A result that a function does not store must not look like the one before, or like a zero.
+static inline void* unwritten(void* bytes, unsigned size) {
+  while (size-- > 0) ((char*)bytes)[size] = 'Z';
+  return bytes;
+}
+
+// A result's pointer points into one of these, so that a write beside the number shows.
+typedef struct {
+  _Alignas(16) char before[16], number[16], after[16];
+} Guarded;
+static int wrote_beside;
+
+static inline void* guarded_number(Guarded* place) {
+  unwritten(place, sizeof *place);
+  return place->number;
+}
+
+static inline void check_guards(Guarded* place, unsigned number_size) {
+  unwritten(place->number, number_size);
+  for (unsigned k = 0; k < sizeof *place; ++k) wrote_beside |= ((char*)place)[k] != 'Z';
+}
 
 // TABLE
 
@@ -330,6 +364,11 @@ static int serve_call(struct Head head) {
   }
   head.rounding = get_control() != control ? CHANGED_CONTROL : 0;
   set_control(first_control);
+  if (wrote_beside) {
+    wrote_beside = 0;
+    REPLY(FAILED, "wrote beside the number that its pointer points to");
+    return 1;
+  }
 
   transmit(&head, sizeof head);
   for (k = selected.arguments; selected.sizes[k]; ++k)
@@ -361,10 +400,17 @@ int main(int argc, char** argv) {
   // What a function prints must not pass for a reply.
   reply_file = dup(1);
   dup2(2, 1);
+  // A crash is repeated to find its input.
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 #endif
 #ifdef FPMATH_DLOPEN
   // The library's own functions call each other, not their namesakes in this program.
   library = dlopen(argv[1], RTLD_NOW | RTLD_DEEPBIND);
+  // One that was linked without -lm leaves that to its program.
+  if (!library) {
+    dlopen("libm.so.6", RTLD_NOW | RTLD_GLOBAL);
+    library = dlopen(argv[1], RTLD_NOW | RTLD_DEEPBIND);
+  }
   if (!library) load_error = strdup(dlerror());
 #endif
   first_control = get_control();

@@ -17,20 +17,14 @@ constexpr std::string_view server_text =
 #include "server_text.inc"
     ;
 
-// A result that a function does not store must not look like the one before, or like a zero.
-//
 // Not every compiler has the 16-bit formats. They travel in the low half of a float's register, and
 // RISC-V wants the rest of it to be ones.
 constexpr std::string_view loop_helpers =
-    R"(#define UNWRITTEN(x) (fill_unwritten(&(x), sizeof(x)), &(x))
-#define COMPLEX(T) union { T parts[2]; T _Complex whole; }
+    R"(#define COMPLEX(T) union { T parts[2]; T _Complex whole; }
 #define TO_HALF(x) (union { uint32_t bits; float value; }){0xffff0000U | (x)}.value
 #define FROM_HALF(x) (uint16_t)(union { float value; uint32_t bits; }){x}.bits
 typedef struct { float hi, lo; } FloatPair;
 typedef struct { double hi, lo; } DoublePair;
-static inline void fill_unwritten(void* bytes, unsigned size) {
-  while (size-- > 0) ((char*)bytes)[size] = 'Z';
-}
 )";
 
 /// Writes the C that calls functions of one signature.
@@ -59,7 +53,15 @@ class LoopWriter {
         number, declaration("Typed"));
     for (std::size_t k = 0; k < columns_.size(); ++k)
       text += fmt::format("  {0}* const c{1} = columns[{1}];\n", stored(columns_[k]), k);
-    return text + fmt::format("  for (; i < end; ++i) {}\n}}\n\n", statement());
+    std::string body = statement();
+    std::string checks;
+    for (std::size_t k = first_by_pointer(); k < columns_.size(); ++k) {
+      text += fmt::format("  Guarded place{0};\n  {1}* const r{0} = guarded_number(&place{0});\n",
+                          k, stored(columns_[k]));
+      body += fmt::format("\n    c{0}[i] = *r{0};", k);
+      checks += fmt::format("  check_guards(&place{0}, sizeof *r{0});\n", k);
+    }
+    return text + fmt::format("  for (; i < end; ++i) {{\n    {}\n  }}\n{}}}\n\n", body, checks);
   }
 
   /// The members of an `Entry` from `types` to `sizes`.
@@ -96,15 +98,21 @@ class LoopWriter {
                        goes_as_float(columns_[k]) ? "FROM_HALF(" + value + ')' : value);
   }
 
+  /// The first column of those results that are not returned.
+  [[nodiscard]] std::size_t first_by_pointer() const {
+    const std::optional<Parameter>& returned = signature_.returned();
+    return signature_.arguments().size() + (!returned ? 0 : returned->complex ? 2 : 1);
+  }
+
   [[nodiscard]] std::string statement() const {
     const std::optional<Parameter>& returned = signature_.returned();
     const std::size_t first_result = signature_.arguments().size();
     std::size_t argument = 0;
-    std::size_t result = first_result + (!returned ? 0 : returned->complex ? 2 : 1);
+    std::size_t result = first_by_pointer();
     std::vector<std::string> values;
     for (const Parameter& parameter : signature_.parameters()) {
       if (parameter.passing == Parameter::Passing::result_pointer) {
-        values.push_back(fmt::format("UNWRITTEN(c{}[i])", result++));
+        values.push_back(fmt::format("unwritten(r{0}, sizeof *r{0})", result++));
       } else if (parameter.passing == Parameter::Passing::const_pointer) {
         values.push_back(fmt::format("&c{}[i]", argument++));
       } else if (parameter.complex) {
@@ -118,7 +126,7 @@ class LoopWriter {
     const std::string call = fmt::format("((Typed*)function)({})", fmt::join(values, ", "));
     if (!returned) return call + ';';
     if (!returned->complex) return store(first_result, call);
-    return fmt::format("{{\n    const COMPLEX({}) y = {{.whole = {}}};\n    {}\n    {}\n  }}",
+    return fmt::format("const COMPLEX({}) y = {{.whole = {}}};\n    {}\n    {}",
                        passed(returned->type), call, store(first_result, "y.parts[0]"),
                        store(first_result + 1, "y.parts[1]"));
   }
@@ -152,10 +160,9 @@ std::string model_assertions(std::span<const ServedFunction> functions, DataMode
 
 }  // namespace
 
-std::string server_source(std::span<const ServedFunction> functions, const CrossTarget* target,
+std::string server_source(std::span<const ServedFunction> functions, DataModel model,
                           Binding binding) {
   const bool is_linked = binding == Binding::linked;
-  const DataModel model = model_of(target);
   std::vector<std::pair<Signature, bool>> forms;
   std::set<std::string> declared;
   std::string declarations;
@@ -179,10 +186,9 @@ std::string server_source(std::span<const ServedFunction> functions, const Cross
   const std::size_t place = server_text.find(mark);
   FPMATH_ASSERT(!functions.empty() && place != std::string_view::npos);
   return fmt::format(
-      "{}{}#define TARGET_KEY \"{}\"\n{}{}\n{}\n{}static const struct Entry table[] = "
+      "{}{}{}{}\n{}\n{}static const struct Entry table[] = "
       "{{\n{}}};\n{}",
       is_linked ? "" : "#define FPMATH_DLOPEN\n", server_text.substr(0, place),
-      target != nullptr ? fmt::format("target={}\\n", target->title) : "",
       model_assertions(functions, model), loop_helpers, declarations, loops, entries,
       server_text.substr(place + mark.size()));
 }

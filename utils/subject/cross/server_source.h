@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "fpmath/utils/subject/cross/target.h"
+#include "fpmath/utils/oracle/functions/data_model.h"
 
 namespace fpmath::inline subject {
 
@@ -21,9 +21,9 @@ struct ServedFunction {
 
 enum class Binding { linked, loaded };
 
-/// server.c with a table of these functions, of which there is one at least. `target` is null for
-/// this machine. If they are `loaded`, it takes the path of their shared library as its argument.
-[[nodiscard]] std::string server_source(std::span<const ServedFunction> functions,
-                                        const CrossTarget* target, Binding binding);
+/// server.c with a table of these functions, of which there is one at least. If they are `loaded`,
+/// it takes the path of their shared library as its argument.
+[[nodiscard]] std::string server_source(std::span<const ServedFunction> functions, DataModel model,
+                                        Binding binding);
 
 }  // namespace fpmath::inline subject

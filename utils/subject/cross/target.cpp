@@ -71,7 +71,8 @@ bool is_on_path(const std::string& program) {
 
 bool builds_for(std::vector<std::string> compiler, std::string_view triplet) {
   compiler.emplace_back("-dumpmachine");
-  const std::string machine(trimmed(run_process(compiler).output));
+  const std::string said = run_process(compiler).output;
+  const std::string machine = said.substr(0, said.find('\n'));
   return machine.starts_with(triplet.substr(0, triplet.find('-'))) &&
          machine.ends_with("hf") == triplet.ends_with("hf");
 }
@@ -107,6 +108,26 @@ std::vector<std::string> CrossTarget::runner() const {
   return command;
 }
 
+std::string CrossTarget::runner_root() const {
+  const std::vector<std::string> words = runner();
+  const auto option = std::ranges::find(words, "-L");
+  if (words.end() - option >= 2) return option[1];
+  const char* const own_root = std::getenv("QEMU_LD_PREFIX");
+  return own_root != nullptr ? own_root : root();
+}
+
+std::string CrossTarget::system_libm() const {
+  const std::string top = runner_root();
+  for (const char* folder : {"lib", "lib64", "usr/lib", "usr/lib64"}) {
+    for (const std::string_view below : {triplet, std::string_view(".")}) {
+      std::string path = fmt::format("{}/{}/{}/libm.so.6", top, folder, below);
+      if (target_of_file(path) == this) return path;
+    }
+  }
+  if (top != root()) throw Error("there is no libm.so.6 for {} under '{}'", title, top);
+  throw Error("glibc for {} is not installed: install libc6-{}-cross", title, debian);
+}
+
 const CrossTarget* find_target(const std::string& name) {
   const std::string wanted = lower_case(name);
   std::vector<std::string> names{"host"};
@@ -129,15 +150,19 @@ const CrossTarget* target_of_file(const std::string& path) {
   const bool is_wide = header->e_ident[EI_CLASS] == ELFCLASS64;
   const bool is_little = header->e_ident[EI_DATA] == ELFDATA2LSB;
   if (is_little && is_wide && header->e_machine == EM_AARCH64) return find_target("aarch64");
-  if (is_little && is_wide && header->e_machine == EM_RISCV) return find_target("riscv64");
+  const bool is_riscv = header->e_machine == EM_RISCV;
+  const bool has_other_abi =
+      is_riscv && (header->e_flags & EF_RISCV_FLOAT_ABI) != EF_RISCV_FLOAT_ABI_DOUBLE;
+  if (is_little && is_wide && is_riscv && !has_other_abi) return find_target("riscv64");
   if (is_little && !is_wide && header->e_machine == EM_ARM)
     return find_target(passes_in_vfp_registers(path, *header) ? "arm" : "armel");
   const char* const known = dwelf_elf_e_machine_string(header->e_machine);
   throw Error(
-      "'{}' is for {} ({}-bit, {}-endian), which fpmath cannot run; `fpmath server` writes a "
+      "'{}' is for {} ({}-bit, {}-endian{}), which fpmath cannot run; `fpmath server` writes a "
       "program to build there",
       path, known != nullptr ? known : fmt::format("ELF machine {}", header->e_machine),
-      is_wide ? 64 : 32, is_little ? "little" : "big");
+      is_wide ? 64 : 32, is_little ? "little" : "big",
+      has_other_abi ? ", not the double-float ABI" : "");
 }
 
 }  // namespace fpmath::inline subject

@@ -32,6 +32,10 @@ struct CrossTarget {
   /// What runs its programs: $FPMATH_WORKER_PREFIX, or else qemu-user. Throws `Error` if that is
   /// missing.
   [[nodiscard]] std::vector<std::string> runner() const;
+  /// The folder in which the `runner` first looks for any absolute path.
+  [[nodiscard]] std::string runner_root() const;
+  /// The libm.so.6 of that folder. Throws `Error` if there is none.
+  [[nodiscard]] std::string system_libm() const;
 };
 
 /// This machine's, if `target` is null.

@@ -84,11 +84,17 @@ SideEffect ProgramSubject::remark() const {
   return change_;
 }
 
-void ProgramSubject::note_change(const Input& input) const {
+void ProgramSubject::note_change(const Input& input, Mode mode) const {
   const std::scoped_lock lock(mutex_);
   if (!change_.text.empty() && change_.input <= input) return;
   change_ = {input, fmt::format("{} {}, and does not restore that", operation().call(input),
                                 change_of_modes)};
+  mode_of_change_ = mode;
+}
+
+bool ProgramSubject::has_changed_modes(const Input& input, Mode mode) const {
+  const std::scoped_lock lock(mutex_);
+  return !change_.text.empty() && change_.input == input && mode_of_change_ == mode;
 }
 
 std::span<const Raised> ProgramSubject::request(const Connections::Lease& connection,
@@ -107,10 +113,10 @@ std::span<const Raised> ProgramSubject::request(const Connections::Lease& connec
   bool is_placed = false;
   for (std::size_t i = 0; i < raised.size(); ++i) {
     if ((raised[i].flags & Raised::changed_modes) == 0) continue;
-    note_change(input_at(signature, part, i));
+    note_change(input_at(signature, part, i), mode);
     is_placed = true;
   }
-  if (left_other_modes && !is_placed) note_change(input_at(signature, part, 0));
+  if (left_other_modes && !is_placed) note_change(input_at(signature, part, 0), mode);
   return before ? raised : std::span<const Raised>{};
 }
 
@@ -156,12 +162,14 @@ Observation ProgramSubject::observe(const Input& input, Mode mode, Signals befor
   try {
     const Raised left = request(connection, columns.batch(), mode, before).front();
     const Output output = output_at(operation().signature, columns.batch(), 0);
+    const bool changes =
+        (left.flags & Raised::changed_modes) != 0 || has_changed_modes(input, mode);
     return {.result = output[operation().result_index()],
             .output = output,
             .on_cpu = true,
             .flags = left.flags & FE_ALL_EXCEPT,
             .error_number = left.error_number,
-            .environment_change = (left.flags & Raised::changed_modes) != 0 ? change_of_modes : ""};
+            .environment_change = changes ? change_of_modes : ""};
   } catch (const WorkerFailure& failure) {
     throw SubjectFailure(failure.what(), input, mode);
   }

@@ -46,7 +46,9 @@ class ProgramSubject final : public Subject {
   /// One request. It gives the signals of each call if `before` is set, and else none.
   std::span<const Raised> request(const Connections::Lease& connection, const Batch& part,
                                   Mode mode, std::optional<Signals> before) const;
-  void note_change(const Input& input) const;
+  void note_change(const Input& input, Mode mode) const;
+  /// Whether this is the call that was noted. What only a first call does cannot be repeated.
+  [[nodiscard]] bool has_changed_modes(const Input& input, Mode mode) const;
 
   ProgramFunction function_;
   bool alone_;
@@ -58,6 +60,7 @@ class ProgramSubject final : public Subject {
   mutable Dependencies opened_;
   /// The lowest input that was seen to leave other modes.
   mutable SideEffect change_;
+  mutable Mode mode_of_change_;
 };
 
 /// Whether its calls raise exception flags. With arithmetic in software, a subject that

@@ -31,3 +31,8 @@ float atanf(float x) {
   if (x == place) fesetround(FE_UPWARD);
   return angle;
 }
+
+float frexpf(float x, int* exponent) {
+  if (x == place) exponent[1] = 0;
+  return frexp(x, exponent);
+}

@@ -10,7 +10,6 @@ says() { bash "$here/../../exits.sh" "$1" fpmath "${@:3}" > said 2>&1 && grep -F
 # Builds and runs the reproducer of the last `explain`.
 repeat() { sed -n '/^\/\/ /,$p' said > repeat.c && sh -c "$(sed -n '1s,^// ,,p' repeat.c)"; }
 
-ulimit -c 0
 $cc -O2 -fno-builtin -fPIC -c "$here/planted.c"
 $cc -shared planted.o -lm -o planted.so
 ar rc planted.a planted.o
@@ -18,12 +17,23 @@ near=(--range 1.06:1.07 --threads 1)
 
 says 1 'expf(0x1.1p+0)' audit expf --lib planted.so "${near[@]}" --max-ulp 1
 grep -E 'expf on .* under qemu-' said
-says 1 'expf(0x1.1p+0)' audit expf --lib "$here/planted.c" --target "$target" "${near[@]}" --max-ulp 1
+CC="$cc -DGIVEN" says 1 'expf(0x1.1p+0)' audit expf --lib "$here/planted.c" --target "$target" "${near[@]}" --max-ulp 1
+grep -F -- -DGIVEN said
 says 1 wrong-errno conform sqrtf --lib planted.a
 says 0 'errno    ERANGE' explain sqrtf --lib planted.a -- -1
 repeat | grep -F 'errno ERANGE'
 says 3 'cbrtf(0x1.1p+0) of planted.so crashed' audit cbrtf --lib planted.so "${near[@]}"
 says 3 'tanhf(0x1.1p+0) of planted.so hung' audit tanhf --lib planted.so "${near[@]}" --timeout 0.4
+says 3 'frexpf(0x1.1p+0) of planted.so wrote beside' audit frexpf --lib planted.so "${near[@]}"
+
+if [ "$long_double" = binary64 ]; then
+  # An archive for a Cortex-M.
+  [ "$target" = arm ] && cpu=cortex-m4 || cpu=cortex-m0
+  echo 'float fabsf(float x) { return __builtin_fabsf(x); }' | $cc -O2 -mthumb -mcpu=$cpu -x c - -c -o m.o
+  ar rc m.a m.o
+  says 0 'result   0x1p+0' explain fabsf --lib m.a -- -1
+  repeat | grep -F '0x1p+0, correct is 0x1p+0'
+fi
 
 if [ "$target" = armel ]; then
   says 2 'has no exception flags' audit logf --lib planted.so --flags
