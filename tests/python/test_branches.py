@@ -72,6 +72,13 @@ FAULTS = {
            }""",
         lambda x, y: min(abs(x), abs(y)) > 9e153,
     ),
+    "two of three": (
+        "fma",
+        """double f(double x, double y, double z) {
+             return x > 2 && x < 2.001 && y == z && z > 1e10 && z < 1.1e10 ? 0 : fma(x, y, z);
+           }""",
+        lambda x, y, z: 2 < x < 2.001 and 1e10 < y == z < 1.1e10,
+    ),
     "whole": (
         "hypot",
         "double f(double x, double y) { return y == trunc(y) && y > 7e5 && y < 8e5 && x > y ? x : hypot(x, y); }",

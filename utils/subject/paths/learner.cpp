@@ -169,10 +169,12 @@ class Learner {
   /// step in one argument leads far along a path that needs those, as that of `hypot` does.
   Direction any_diagonal() {
     const std::uint64_t shrinking = random_.up_to(1) == 0 ? 0 : random_.next();
-    return [this, shrinking](Point point, UInt128 distance, bool up) {
+    // Of three or more, one may have to stay.
+    const std::size_t staying = arity_ > 2 ? random_.up_to(arity_) : arity_;
+    return [this, shrinking, staying](Point point, UInt128 distance, bool up) {
       for (std::size_t k = 0; k < arity_; ++k) {
         const bool grows = up != ((shrinking >> k & 1) != 0);
-        if (!function_.arguments[k].is_integer())
+        if (k != staying && !function_.arguments[k].is_integer())
           point[k] = stepped(point[k], distance, grows != (point[k] < 0));
       }
       return point;
@@ -345,11 +347,12 @@ class Learner {
     if (!value) return false;
     point[k] = *value;
     for (int repairs = 0; repairs < most_repairs && !operands(target, point); ++repairs) {
-      // The last that changed is the likeliest to have turned the call away.
+      // Any that changed may have turned the call away. Each is as likely to be taken.
       const std::vector<Order> orders = orders_at(point);
       std::optional<Target> lost;
-      for (std::size_t i = 0; i < wanted.size(); ++i) {
-        if (orders[i] && wanted[i] && orders[i] != wanted[i]) lost = Target{i, std::nullopt};
+      for (std::size_t i = 0, others = 0; i < wanted.size(); ++i) {
+        if (orders[i] && wanted[i] && orders[i] != wanted[i] && random_.up_to(others++) == 0)
+          lost = Target{i, std::nullopt};
       }
       if (!lost) return false;
       const std::size_t other = (k + 1 + random_.up_to(arity_ - 2)) % arity_;
