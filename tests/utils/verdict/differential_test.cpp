@@ -221,9 +221,8 @@ INSTANTIATE_TEST_SUITE_P(
 
 INSTANTIATE_TEST_SUITE_P(ByWideModels, Sweeps,
                          testing::Values(Place{"binary64->x87:exp(x)", log_2, nullptr, 2400},
-                                         Place{"binary64->binary128:exp(x)", -11360},
-                                         Place{"sinl", -0.5}, Place{"logf128", 0.3},
-                                         Place{"powf128", -2, "7:7"}));
+                                         Place{"expf128", -11360}, Place{"sinl", -0.5},
+                                         Place{"logf128", 0.3}, Place{"powf128", -1.7, "7:7"}));
 
 INSTANTIATE_TEST_SUITE_P(
     OfPairs, Sweeps,
