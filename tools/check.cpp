@@ -210,6 +210,8 @@ Command add_check_command(CLI::App& app) {
       "check", "Check a whole library against a file of limits and known failures");
   add_positional(*command, "FILE", options->file, "The limits and known failures")->required();
   options->subjects.add_to(*command);
+  // By default glibc would pass in the place of a worse library, or overwrite its file.
+  command->get_option("--lib")->required()->description("The library, as `audit` takes it");
   CLI::Option* update =
       command->add_flag("--update", measure.update, "Write what is measured into FILE");
   command->add_flag("--quick", measure.quick,

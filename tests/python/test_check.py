@@ -107,6 +107,21 @@ double hypot(double x, double y) {{
     assert "changed: hypot: over-limit" in check("--quick", status=1).stdout
 
 
+def test_a_measured_limit_allows_no_zero_of_the_wrong_sign(check):
+    def negated(where):
+        build(function("exp", fault=off("x == 1", 1) + off(where, 0x8000)))
+
+    negated("0")
+    check("--update")
+    negated("x == -300 || x == -301")
+    assert_in_order(check(status=1).stdout, "new failure: expf16: 2 zeros of the wrong sign", r"\(-0x1.2cp\+8\)")
+    check("--update")
+    assert "zero-sign:2:" in limits()
+    check()
+    negated("x == -300 || x == -302")
+    assert "changed: expf16: zero-sign" in check(status=1).stdout
+
+
 def test_a_change_of_mode_cannot_be_known(check):
     build(function("cbrt", fault="if (x == 1003) fesetround(FE_UPWARD);"))
     assert "cannot be known: cbrtf16" in check("--update", status=1).stdout
@@ -256,6 +271,19 @@ def test_a_bad_line_is_named_and_the_file_is_kept(check, line, words):
 
 def test_a_missing_file_is_no_pass(check):
     assert "--update makes it" in check(status=2).stderr
+
+
+def test_glibc_does_not_stand_in_for_a_forgotten_library(fpmath):
+    Path("limits.txt").write_text("sqrtf correct\n")
+    assert "--lib is required" in fpmath("check", "limits.txt", "--quick", "--only", "sqrtf", status=2).stderr
+
+
+def test_a_heading_stays_at_the_top(check):
+    Path("limits.txt").write_text("# ours\nsqrtf16 1\n")
+    build(function("sqrt"), function("cbrt"))
+    check("--update", "--only", "sqrtf16")
+    check("--update")
+    assert [line.split()[0] for line in limits().splitlines()] == ["#", "version", "cbrtf16", "sqrtf16"]
 
 
 def test_a_partial_run_writes_nothing(check):

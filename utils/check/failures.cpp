@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -68,19 +69,35 @@ Failure summed(Failure failure, std::span<const Part> parts, std::span<const Kno
   return failure;
 }
 
-/// A tally does not list the inputs that break the limit. So a binade that has any is known by the
+/// A tally does not list the inputs that it has `found`. So a binade that has any is known by the
 /// fingerprint of all its misrounded results, which changes if any of them does. That sees only the
 /// low 32 bits of a result and of the first argument. Random inputs differ in those, but special
 /// values and round numbers do not, so `probe_hash` stands for them.
-Part breaches_in(const Subtotal& binade, Mode mode, std::uint64_t probe_hash) {
-  const Tally& tally = binade.tally;
-  const Input& first = tally.breaches.first.input;
+Part part_of_binade(const Tally& tally, const Finding& found, Mode mode, std::uint64_t probe_hash) {
+  const Input& first = found.first.input;
   std::uint64_t hash = hash_of_text(fmt::format("{:.2e}", tally.worst.error), probe_hash);
   hash = hash_word(digest_of(first, 1), hash_word(digest_of({tally.last_breach}, 1), hash));
   for (const std::uint64_t count : tally.histogram) hash = hash_word(count, hash);
   for (const Finding& outcome : tally.outcomes) hash = hash_word(outcome.count, hash);
   for (const std::uint32_t sum : tally.fingerprint) hash = hash_word(sum, hash);
-  return {tally.breaches.count, folded(hash), first, mode};
+  return {found.count, folded(hash), first, mode};
+}
+
+/// A part for each binade in whose tally `select` finds some inputs.
+std::vector<Part> parts_by_binade(const Audit& audit, const ProbeHashes& probe_hashes,
+                                  const auto& select) {
+  const Row& row = audit.rows.front();
+  const int shift = binade_group_shift(audit.operation.argument_type());
+  std::vector<Part> parts;
+  for (const Subtotal& binade : row.binades) {
+    const Finding& found = std::invoke(select, binade.tally);
+    if (found.count == 0) continue;
+    const auto probed = probe_hashes.find(binade.first >> shift);
+    parts.push_back(part_of_binade(binade.tally, found, row.mode,
+                                   probed != probe_hashes.end() ? probed->second : 0));
+  }
+  FPMATH_ASSERT(!parts.empty());
+  return parts;
 }
 
 }  // namespace
@@ -139,7 +156,6 @@ std::vector<Failure> audit_failures(std::span<const Audit> audits, std::string_v
     FPMATH_ASSERT(audit.rows.size() == 1);
     const Row& row = audit.rows.front();
     const report::Document stored = report::stored_audit(audit);
-    const int shift = binade_group_shift(audit.operation.argument_type());
     // An assessment's first failure is that of the limit, if that is broken.
     bool is_breach = row.tally.breaches.count > 0;
     for (const report::Remark& remark : report::assess(stored.audits.front()).remarks) {
@@ -150,13 +166,8 @@ std::vector<Failure> audit_failures(std::span<const Audit> audits, std::string_v
       failure.can_be_known = is_breach || remark.fault == report::Fault::undecided;
       auto& parts = by_rule.try_emplace(rule, failure, std::vector<Part>{}).first->second.second;
       if (std::exchange(is_breach, false)) {
-        for (const Subtotal& binade : row.binades) {
-          if (binade.tally.breaches.count == 0) continue;
-          const auto probed = probe_hashes.find(binade.first >> shift);
-          parts.push_back(
-              breaches_in(binade, row.mode, probed != probe_hashes.end() ? probed->second : 0));
-        }
-        FPMATH_ASSERT(!parts.empty());
+        std::ranges::copy(parts_by_binade(audit, probe_hashes, &Tally::breaches),
+                          std::back_inserter(parts));
       } else {
         // Only undecided inputs can be known of these, and the oracle alone chooses them.
         const Finding& undecided = row.tally.undecided;
@@ -173,6 +184,18 @@ std::vector<Failure> audit_failures(std::span<const Audit> audits, std::string_v
         summed(found.first, found.second, known, audits.front().operation, audits.front().subject));
   }
   return failures;
+}
+
+Failure zero_sign_failure(const Audit& audit, std::string_view ending,
+                          const ProbeHashes& probe_hashes, std::span<const KnownFailure> known) {
+  const Row& row = audit.rows.front();
+  const auto& [count, first] = wrong_zeros(row.tally);
+  const Failure failure{{fmt::format("zero-sign{}", ending)},
+                        report::count_text(count, "zero") + " of the wrong sign",
+                        audit.operation.call(first.input),
+                        explain_command(audit.operation, audit.subject, first.input, row.mode)};
+  return summed(failure, parts_by_binade(audit, probe_hashes, wrong_zeros), known, audit.operation,
+                audit.subject);
 }
 
 }  // namespace fpmath::check

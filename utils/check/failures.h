@@ -52,4 +52,14 @@ using ProbeHashes = std::map<Encoding, std::uint64_t>;
                                                   const ProbeHashes& probe_hashes,
                                                   std::span<const KnownFailure> known);
 
+/// The zeros of the wrong sign. Their errors are at most half an ULP, so no number limits them.
+[[nodiscard]] inline const Finding& wrong_zeros(const Tally& tally) {
+  return tally.outcomes[static_cast<std::size_t>(Outcome::zero_sign)];
+}
+
+/// The failure of an audit of one row that has `wrong_zeros`.
+[[nodiscard]] Failure zero_sign_failure(const Audit& audit, std::string_view ending,
+                                        const ProbeHashes& probe_hashes,
+                                        std::span<const KnownFailure> known);
+
 }  // namespace fpmath::check

@@ -113,7 +113,8 @@ struct Audits {
   /// Whether any has something beside its errors that a limit could turn into a failure.
   [[nodiscard]] bool have_doubts() const {
     return std::ranges::any_of(whole, [](const Audit& audit) {
-      return !audit.warning.empty() || audit.rows.front().tally.undecided.count > 0;
+      const Tally& tally = audit.rows.front().tally;
+      return !audit.warning.empty() || tally.undecided.count > 0 || wrong_zeros(tally).count > 0;
     });
   }
 };
@@ -169,20 +170,35 @@ class AccuracyRun {
         found.line.inputs.push_back(input);
     }
 
-    const auto add_failures = [&](std::span<const Audit> some, std::string_view ending) {
-      // A whole run has the sample's probes too, and a listed input is known exactly.
-      const bool has_probes = ending.empty() && some[0].rows.front().tally.breaches.count > 0;
-      const ProbeHashes hashes = has_probes ? hash_probes(subject_, mode_) : ProbeHashes{};
-      std::ranges::move(audit_failures(some, ending, hashes, known_of(file_, operation_, mode_)),
-                        std::back_inserter(found.failures));
-      for (const Audit& audit : some) found.inputs += audit.rows.front().tally.inputs();
-    };
-    for (std::size_t i = 0; i < audits.whole.size(); ++i)
-      add_failures({&audits.whole[i], 1}, i == 0 ? "" : in_full_run);
-    add_failures(audits.listed, at_listed_inputs);
+    add_failures(audits, found);
   }
 
  private:
+  void add_failures(const Audits& audits, Measurement& found) const {
+    const std::span<const KnownFailure> known = known_of(file_, operation_, mode_);
+    const auto add = [&](std::span<const Audit> some, std::string_view ending,
+                         const ProbeHashes& hashes) {
+      std::ranges::move(audit_failures(some, ending, hashes, known),
+                        std::back_inserter(found.failures));
+      for (const Audit& audit : some) found.inputs += audit.rows.front().tally.inputs();
+    };
+    // Measuring an error allows no wrong sign, though a limit that a person writes does.
+    const bool judges_zeros = file_.takes_measured_limit(operation_, mode_) &&
+                              (audits.limit.restricted || !audits.limit.correctly_rounded);
+    for (const Audit& audit : audits.whole) {
+      const Tally& tally = audit.rows.front().tally;
+      const bool zeros_fail = judges_zeros && wrong_zeros(tally).count > 0;
+      const bool is_sample = &audit == audits.whole.data();
+      const std::string_view ending = is_sample ? "" : in_full_run;
+      // A whole run has the sample's probes too, and a listed input is known exactly.
+      const bool has_probes = is_sample && (tally.breaches.count > 0 || zeros_fail);
+      const ProbeHashes hashes = has_probes ? hash_probes(subject_, mode_) : ProbeHashes{};
+      add({&audit, 1}, ending, hashes);
+      if (zeros_fail) found.failures.push_back(zero_sign_failure(audit, ending, hashes, known));
+    }
+    add(audits.listed, at_listed_inputs, {});
+  }
+
   /// Sets the limit of `line`, and its worst input.
   Audits audit_under_new_limit(ProfileLine& line) {
     // What C prescribes has one limit, whatever the subject does.

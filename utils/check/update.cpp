@@ -10,6 +10,8 @@
 namespace fpmath::check {
 namespace {
 
+bool is_comment(std::string_view line) { return trimmed(line).starts_with('#'); }
+
 /// With the blanks before it; empty if there is none.
 std::string comment_of(std::string_view line) {
   const std::size_t start = std::min(line.find_first_not_of(" \t"), line.size());
@@ -29,8 +31,11 @@ bool still_holds(ProfileLine old, const ProfileLine& now) {
 class Editor {
  public:
   explicit Editor(const Profile& file) : file_(file), inserted_(file.text().size() + 1) {
-    if (!file.has_version())
-      insert(0, fmt::format("version {}  # of this form, for `fpmath check`", Profile::version));
+    if (file.has_version()) return;
+    // Comments at the very top stay there.
+    const auto first = std::ranges::find_if_not(file.text(), is_comment);
+    insert(first - file.text().begin(),
+           fmt::format("version {}  # of this form, for `fpmath check`", Profile::version));
   }
 
   void renew(const Measurement& found) {
@@ -98,7 +103,7 @@ class Editor {
     if (next == functions.end()) return file_.text().size();
     const std::size_t first = file_.lines_of(*next).front().place;
     std::size_t place = first;
-    while (place > 0 && trimmed(file_.text()[place - 1]).starts_with('#')) --place;
+    while (place > 0 && is_comment(file_.text()[place - 1])) --place;
     // Comments at the very top are about the whole file.
     return place > 0 ? place : first;
   }
