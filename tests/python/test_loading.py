@@ -49,6 +49,13 @@ def test_flushing_that_each_call_leaves(fpmath):
     fpmath("audit", *HALVING, *library("leaky.so", source), status=1)
 
 
+@pytest.mark.parametrize("condition", ["!calls++", "x > 1.3f && x < 1.3001f"])
+def test_rounding_that_a_rare_call_sets(fpmath, condition):
+    body = f"static int calls; if ({condition}) fesetround(FE_UPWARD); return truncf(x);"
+    rare = library("rare.so", f"float f(float x) {{ {body} }}")
+    assert "FAIL environment" in fpmath("conform", "truncf", *rare, status=1).stdout
+
+
 def test_rounding_that_loading_sets(fpmath):
     root = ["audit", "sqrtf", "--range", "1:1.001", "--correctly-rounded"]
     upward = library("up.so", on_load("fesetround(FE_UPWARD);") + "float f(float x) { return sqrtf(x); }")

@@ -146,6 +146,7 @@ class FunctionCheck {
     } else if (subject_.has_signals() && !roundings_.empty()) {
       check_array();
     }
+    add_unseen_change_of_modes(subject_, reports_.front());
   }
 
  private:

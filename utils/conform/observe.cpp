@@ -1,5 +1,9 @@
 #include "fpmath/utils/conform/observe.h"
 
+#include <algorithm>
+
+#include "fpmath/utils/subject/native/environment_change.h"
+
 namespace fpmath::inline conform {
 
 std::vector<Observation> observe_each(const Subject& subject, std::span<const Input> inputs,
@@ -16,6 +20,18 @@ std::vector<Observation> observe_each(const Subject& subject, std::span<const In
                raised[i].error_number};
   }
   return seen;
+}
+
+void add_unseen_change_of_modes(const Subject& subject, Conformance& report) {
+  const SideEffect effect = subject.remark();
+  const auto is_known = [](const RuleFinding& one) { return one.departure.rule == "environment"; };
+  if (effect.text.empty() || effect.input == no_input ||
+      std::ranges::any_of(report.findings, is_known))
+    return;
+  const Encoding result = subject.observe(effect.input, {}).output.front();
+  report.findings.insert(
+      report.findings.begin(),
+      {{"environment", true, effect.text}, effect.input, result, {Rounding::nearest}, 1, 0});
 }
 
 }  // namespace fpmath::inline conform

@@ -43,6 +43,7 @@ void check_paths(const Subject& subject, const ConformOptions& options,
     }
     for (Conformance& report : reports) report.calls += inputs.size();
   }
+  add_unseen_change_of_modes(subject, reports.front());
 }
 
 }  // namespace
