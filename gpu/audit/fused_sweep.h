@@ -320,6 +320,7 @@ class Thread {
         has_example = has_example || is_wrong;
         if (error > 1) {
           int bin = 2;
+          // NOLINTNEXTLINE(bugprone-float-loop-counter): doubling is exact.
           for (double edge = 2; bin < bins - 1 && error > edge; edge *= 2) ++bin;
           ++summary_.histogram[bin];
           ++past_one;

@@ -77,7 +77,8 @@ def test_a_call_that_leaves_another_mode_fails_a_limit(fpmath, when):
 def test_a_call_that_clears_a_signal_hides_no_stray_one(fpmath, stray, clear, rule):
     body = f"if (x == 0x1.8171p0f) {stray}; if (x == 0x1.817102p0f) {clear}; return expf(x);"
     subject = library("hiding.so", f"float f(float x) {{ {body} }}")
-    (row,) = fpmath.json("audit", "expf", "--range", "1.49:1.51", *subject, "--flags", "--max-ulp", 1, status=1)["results"]
+    audit = ["audit", "expf", "--range", "1.49:1.51", *subject, "--flags", "--max-ulp", 1]
+    (row,) = fpmath.json(*audit, status=1)["results"]
     assert [(one["rule"], one["input"]) for one in row["flag_findings"]] == [(rule, ["0x1.8171p+0"])]
 
 

@@ -151,8 +151,8 @@ class DistanceJudge final : public Judge {
     bool breaks = (limit.correctly_rounded && found.is_misrounded()) ||
                   ((is_figure || !limit.has_tolerance()) &&
                    found.error > thresholds.broken.at(1, found.size));
-    if (!breaks && limit.bounds_error() &&
-        !(is_figure && found.error + doubt <= thresholds.met.at(1, found.size))) {
+    const bool surely_meets = is_figure && found.error + doubt <= thresholds.met.at(1, found.size);
+    if (!breaks && limit.bounds_error() && !surely_meets) {
       // `exceeds_tolerances` finds its own precision.
       if (!is_exact && (is_figure || limit.max_ulp != infinite_error))
         return verdict_at(value_of(given, deciding_bits), given, true);

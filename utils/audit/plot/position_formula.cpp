@@ -103,9 +103,10 @@ PositionBounds apply_step(const FormulaStep& step, Interval a, Interval b) {
       return from_corners(a, b, std::divides());
     case Op::less: return truth_if_known(a.high < b.low, !(a.low < b.high));
     case Op::less_equal: return truth_if_known(a.high <= b.low, !(a.low <= b.high));
-    case Op::equal:
-      return truth_if_known(a.low == b.high && a.high == b.low,
-                            !(a.low <= b.high && b.low <= a.high));
+    case Op::equal: {
+      const bool overlap = a.low <= b.high && b.low <= a.high;
+      return truth_if_known(a.low == b.high && a.high == b.low, !overlap);
+    }
     default: return call_over(step, a, b);
   }
 }
