@@ -5,12 +5,13 @@ The checkpoints that need one kind of processor are in test_released_avx512.py.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from support import RELEASES, assert_holds, document, jobs_in, keep_first_lines, require_packages
+from support import RELEASES, assert_holds, assert_in_order, document, jobs_in, keep_first_lines, require_packages
 
 ARCHIVES = {"musl": "/usr/lib/x86_64-linux-musl/libc.a", "llvm-libc": "/usr/lib/llvm-22/lib/libllvmlibc.a"}
 
@@ -21,7 +22,12 @@ def test_a_report_opens_and_a_fresh_run_passes_beside_it(fpmath, stored, run):
     fpmath("report", f"{run}.json", "-o", "table.csv")
     assert document(f"{run}.json")["results"][0]["function"] in Path("table.csv").read_text()
     stored(run, "--json", "new.json")
-    fpmath("compare", f"{run}.json", "new.json")
+    # Where branches can be watched, `conform` also finds the fault that lies behind one.
+    behind_a_branch = run == "conform" and "missing-inexact" in Path("new.json").read_text()
+    text = fpmath("compare", f"{run}.json", "new.json", status=1 if behind_a_branch else 0).stdout
+    if behind_a_branch:
+        (change,) = re.findall(r"^  \S.*", text, re.MULTILINE)
+        assert_in_order(change, "missing-inexact is now broken", re.escape("sqrtf(0x1.01p+0)"))
 
 
 @pytest.mark.parametrize("release", ["579190f"])

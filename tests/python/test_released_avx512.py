@@ -27,11 +27,12 @@ def require_stored_build(run):
 
 
 @pytest.mark.parametrize("release, run", AUDITS)
-def test_a_whole_checkpoint_leaves_no_work(fpmath, stored, run):
+def test_a_whole_checkpoint_leaves_only_the_branches(fpmath, stored, run):
     require_stored_build(run)
     jobs = jobs_in(f"{run}.jsonl")
     stored(run, "--resume", f"{run}.jsonl", "--json", "new.json")
-    assert jobs_in(f"{run}.jsonl") == jobs
+    # Those releases did not follow branches. That is done now, and changes no figure unless it finds a fault.
+    assert [job for job in jobs_in(f"{run}.jsonl") if " path " not in job[0]] == jobs
     assert_holds(document(f"{run}.json")["results"], document("new.json")["results"])
 
 
