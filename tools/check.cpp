@@ -145,7 +145,10 @@ ExitStatus conclude(const CheckArguments& options, const GateFile& file,
   if (file.output && status == ExitStatus::done) {
     if (content_of(options.file) != file.bytes)
       throw Error("'{}' changed during the run, and is left as it is", options.file);
-    const check::Update update = check::updated(file.profile, file.bytes, measured, absent);
+    const ConformOptions& rules = options.check.rules;
+    const check::Update update =
+        check::updated(file.profile, file.bytes, measured, absent,
+                       rules.errno_policy == ErrnoPolicy::required || !rules.errno_users.empty());
     if (!update.changes.empty()) file.output->write(update.text);
     text = update_text(options.file, update, findings);
   } else if (file.output) {
@@ -186,6 +189,9 @@ ExitStatus run(CheckArguments& options) {
         options.check.modes.push_back({rounding, denormals});
     }
     ConformOptions& rules = options.check.rules;
+    // C lets a library do without errno, so only the file can tell that this one has stopped.
+    if (rules.errno_policy == ErrnoPolicy::automatic && profile.requires_errno())
+      rules.errno_policy = ErrnoPolicy::required;
     if (rules.errno_policy == ErrnoPolicy::automatic)
       rules.errno_users = options.subjects.errno_users(selection, named);
     work = std::make_unique<check::Check>(std::move(selection.subjects), profile, options.check);

@@ -166,23 +166,24 @@ def test_functions_appear_and_vanish(check, start):
     check("--update", "--only", "atanf16")
     assert lines_of("atanf16") and lines_of("cbrtf16")
     check("--update")
-    assert [line.split()[0] for line in limits().replace(start, "").splitlines()] == ["version", "atanf16", "sqrtf16"]
+    names = [line.split()[0] for line in limits().replace(start, "").splitlines()]
+    assert names == ["version", "errno", "atanf16", "sqrtf16"]
     check()
 
 
 def test_an_update_changes_only_what_differs(fpmath, check):
     build(function("cbrt"), function("log2"))
     check("--update")
-    version, cbrt, log2 = limits().splitlines()
-    lines = ["\ufeff# ours", version, "", cbrt.upper() + "  # why", "# above", log2 + "  # beside", ""]
+    version, errno, cbrt, log2 = limits().splitlines()
+    lines = ["\ufeff# ours", version, errno, "", cbrt.upper() + "  # why", "# above", log2 + "  # beside", ""]
     Path("limits.txt").write_bytes(before := "\r\n".join(lines).encode())
     assert "is up to date" in fpmath("check", "limits.txt", "--lib", "./lib.so", "--update", "--threads", 3).stdout
     assert Path("limits.txt").read_bytes() == before
     build(function("cbrt"), function("log2", fault=off("x == 4", 1)))
     check("--update")
     after = Path("limits.txt").read_bytes().decode().split("\r\n")
-    assert after[:5] == lines[:5] and after[6:] == [""]
-    assert after[5].split()[:2] == ["log2f16", "1.01"] and after[5].endswith("  # beside")
+    assert after[:6] == lines[:6] and after[7:] == [""]
+    assert after[6].split()[:2] == ["log2f16", "1.01"] and after[6].endswith("  # beside")
 
 
 def test_a_quick_update_keeps_what_a_whole_run_measured(check):
@@ -258,6 +259,7 @@ def test_limits_by_part_and_mode_and_glibcs_file(fpmath):
         ("<<<<<<< HEAD", "'<<<<<<<' marks a merge conflict"),
         ("=======", "merge conflict"),
         ("version 2", "reads version 1"),
+        ("errno maybe", "expected errno required"),
         ("sqrtf16 1 swept known over-limit:1", "not a known failure"),
         ("sqrtf16 1 known over-limit:1:2", "belong on a line"),
         ("sqrtf16 1 at one", "not a binary16 number"),
@@ -278,12 +280,40 @@ def test_glibc_does_not_stand_in_for_a_forgotten_library(fpmath):
     assert "--lib is required" in fpmath("check", "limits.txt", "--quick", "--only", "sqrtf", status=2).stderr
 
 
+def test_a_library_that_stops_setting_errno_fails(check):
+    build(function("sqrt"))
+    check("--update")
+    assert lines_of("errno") == ["errno required"]
+    assert "is up to date" in check("--update").stdout
+    build("#include <errno.h>", function("sqrt", fault="errno = before;").replace("{", "{ int before = errno;", 1))
+    assert "missing-errno" in check(status=1).stdout
+    Path("limits.txt").write_text(limits().replace("errno required\n", ""))
+    check()
+
+
+@pytest.mark.parametrize(
+    "earlier, later, status",
+    [
+        ("inside 1:4", "inside 2:4", 2),
+        ("inside 1:4", "inside 2:5", 0),
+        ("outside 2:4", "outside 1:4", 2),
+        ("outside 1:4", "outside 2:4", 0),
+        ("outside 2:4", "inside 5:6", 2),
+        ("outside 2:4", "inside 4:6", 0),
+    ],
+)
+def test_a_line_that_could_never_apply_is_refused(check, earlier, later, status):
+    build(function("sqrt"))
+    Path("limits.txt").write_text(f"sqrtf16 9 {earlier}\nsqrtf16 1 {later}\n")
+    assert ("limits.txt:2: sqrtf16 is listed twice" in check("--update", status=status).stderr) == (status == 2)
+
+
 def test_a_heading_stays_at_the_top(check):
     Path("limits.txt").write_text("# ours\nsqrtf16 1\n")
     build(function("sqrt"), function("cbrt"))
     check("--update", "--only", "sqrtf16")
     check("--update")
-    assert [line.split()[0] for line in limits().splitlines()] == ["#", "version", "cbrtf16", "sqrtf16"]
+    assert [line.split()[0] for line in limits().splitlines()] == ["#", "version", "errno", "cbrtf16", "sqrtf16"]
 
 
 def test_a_partial_run_writes_nothing(check):

@@ -44,6 +44,16 @@ bool leaves_inputs(std::span<const LimitPiece> pieces) {
   });
 }
 
+/// Whether every input of `later` is one of `earlier`.
+bool takes_all_of(const LimitPiece& earlier, const LimitPiece& later) {
+  if (earlier.is_whole()) return true;
+  if (earlier.by_ratio != later.by_ratio) return false;
+  if (!earlier.outside)
+    return !later.outside && earlier.low <= later.low && later.high <= earlier.high;
+  return later.outside ? later.low <= earlier.low && earlier.high <= later.high
+                       : later.high < earlier.low || earlier.high < later.low;
+}
+
 /// The limit that some lines make together.
 Limit joined(Metric metric, std::span<const LimitPiece> lines) {
   while (!lines.empty() && lines.back().is_none) lines = lines.first(lines.size() - 1);
@@ -129,6 +139,9 @@ void Profile::add_text(std::string_view text) {
     if (words.size() != 2 || words[1] != std::to_string(version))
       throw Error("this fpmath reads version {}, not '{}'", version, excerpt(words.back()));
     has_version_ = true;
+  } else if (words[0] == "errno") {
+    if (words.size() != 2 || words[1] != "required") throw Error("expected errno required");
+    requires_errno_ = true;
   } else if (words[0] == "ulp") {
     const auto* found = std::ranges::find(metric_names, words[1]);
     if (found == metric_names.end() || words.size() != 2)
@@ -151,7 +164,8 @@ void Profile::add_line(std::span<const std::string> words) {
   std::vector<ProfileLine>& lines = lines_[function];
   for (const ProfileLine& earlier : lines) {
     if (scope(earlier) == scope(line) &&
-        (line.is_measured() || (line.limit && earlier.limit && earlier.limit->is_whole())))
+        (line.is_measured() ||
+         (line.limit && earlier.limit && takes_all_of(*earlier.limit, *line.limit))))
       throw Error("{} is listed twice: an earlier line takes all its inputs", function);
   }
   lines.push_back(line);

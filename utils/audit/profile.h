@@ -56,6 +56,8 @@ class Profile {
   [[nodiscard]] const std::vector<std::string>& text() const { return text_; }
   [[nodiscard]] bool has_measured_line() const;
   [[nodiscard]] bool has_version() const { return has_version_; }
+  /// Whether it has the line `errno required`, which only `check` heeds.
+  [[nodiscard]] bool requires_errno() const { return requires_errno_; }
   [[nodiscard]] bool is_from_glibc() const { return glibc_.has_value(); }
 
   [[nodiscard]] static std::vector<std::string> built_in_names();
@@ -74,6 +76,7 @@ class Profile {
   std::map<std::string, std::vector<ProfileLine>> lines_;
   std::vector<std::string> text_;
   bool has_version_ = false;
+  bool requires_errno_ = false;
   std::optional<GlibcUlps> glibc_;
 };
 

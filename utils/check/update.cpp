@@ -30,12 +30,11 @@ bool still_holds(ProfileLine old, const ProfileLine& now) {
 
 class Editor {
  public:
-  explicit Editor(const Profile& file) : file_(file), inserted_(file.text().size() + 1) {
-    if (file.has_version()) return;
-    // Comments at the very top stay there.
-    const auto first = std::ranges::find_if_not(file.text(), is_comment);
-    insert(first - file.text().begin(),
-           fmt::format("version {}  # of this form, for `fpmath check`", Profile::version));
+  explicit Editor(const Profile& file) : file_(file), inserted_(file.text().size() + 1) {}
+
+  /// Only the comments at the very top stay above it.
+  void add_heading(const std::string& line) {
+    insert(std::ranges::find_if_not(file_.text(), is_comment) - file_.text().begin(), line);
   }
 
   void renew(const Measurement& found) {
@@ -118,8 +117,12 @@ class Editor {
 }  // namespace
 
 Update updated(const Profile& file, std::string_view bytes, const Measurements& measured,
-               const Absent& absent) {
+               const Absent& absent, bool requires_errno) {
   Editor editor(file);
+  if (!file.has_version())
+    editor.add_heading(
+        fmt::format("version {}  # of this form, for `fpmath check`", Profile::version));
+  if (requires_errno && !file.requires_errno()) editor.add_heading("errno required");
   for (const auto& [function, measurements] : measured.functions) {
     for (const Measurement& found : measurements) editor.renew(found);
   }

@@ -16,6 +16,7 @@ struct Update {
 /// every comment, every line that a person wrote for a function that is still there, and every
 /// measured line that holds. No measurement ended in a crash.
 [[nodiscard]] Update updated(const Profile& file, std::string_view bytes,
-                             const Measurements& measured, const Absent& absent);
+                             const Measurements& measured, const Absent& absent,
+                             bool requires_errno);
 
 }  // namespace fpmath::check
