@@ -26,6 +26,10 @@ file(CONFIGURE OUTPUT timers_text.inc CONTENT "R\"cu(@source@)cu\"\n" @ONLY)
 target_include_directories(fpmath_benchmarks PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(fpmath_benchmarks PRIVATE fpmath::gpu_sums $<TARGET_NAME_IF_EXISTS:fpmath_opencl>)
 
+if(PROJECT_IS_TOP_LEVEL AND TARGET fpmath_testing)
+  add_executable(match_expf EXCLUDE_FROM_ALL match_expf.cpp)
+  target_link_libraries(match_expf PRIVATE fpmath::testing)
+endif()
 if(PROJECT_IS_TOP_LEVEL)
   add_custom_target(gpu-benchmark
     COMMAND fpmath bench "--benchmark_filter=^gpu/"

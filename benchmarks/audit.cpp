@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -45,13 +44,11 @@ struct Cost {
 /// in the machine's speed passes for overhead. The hand-over to the worker is overhead.
 Cost cost_of(const AuditRow& row, AuditRequest request) {
   request.oracle = row.oracle;
-  const auto before = row.subject->time_in_calls();
   const Audit audit = run_audit({*row.subject, row.modes, {}}, request, {});
-  const std::chrono::duration<double> calling = row.subject->time_in_calls() - before;
   if (audit.failure) throw SubjectCrash(*row.subject, *audit.failure);
   return {.inputs = static_cast<double>(audit.rows.front().tally.inputs()),
           .audit = audit.seconds,
-          .bare = calling.count(),
+          .bare = audit.subject_seconds,
           .exact_calls = static_cast<double>(audit.exact_calls)};
 }
 

@@ -145,6 +145,8 @@ std::string list_ranges(const Operation& operation, Json& document) {
     table.add({range.name, bounds});
     document["ranges"][operation.name()][range.name] = bounds;
   }
+  for (const Type type : operation.signature.arguments())
+    document["arguments"][operation.name()].push_back(type.format_name());
   return fmt::format("Ranges of {}:\n{}", operation.name(), table.text());
 }
 

@@ -32,8 +32,13 @@ __global__ void __launch_bounds__(block_size, 8)
 
 class PlatformJudge final : public DeviceJudge {
  public:
-  PlatformJudge(std::span<const Block> blocks, std::size_t result_count, std::size_t queue_size)
-      : blocks_(blocks), results_(result_count), queue_(queue_size), count_(1) {}
+  PlatformJudge(std::size_t result_count, std::size_t queue_size)
+      : results_(result_count), queue_(queue_size), count_(1) {}
+
+  void load(std::span<const Block> blocks) override {
+    if (blocks_.size() < blocks.size()) blocks_ = DeviceBuffer<Block>(2 * blocks.size());
+    blocks_.write(blocks);
+  }
 
   float* results() override { return results_.data(); }
 
@@ -60,7 +65,7 @@ class PlatformJudge final : public DeviceJudge {
   }
 
  private:
-  DeviceBuffer<Block> blocks_;
+  DeviceBuffer<Block> blocks_{1};
   DeviceBuffer<float> results_;
   DeviceBuffer<OpenCase> queue_;
   DeviceBuffer<unsigned> count_;
@@ -71,10 +76,9 @@ class PlatformJudge final : public DeviceJudge {
 }  // namespace
 
 template <>
-std::unique_ptr<DeviceJudge> make_device_judge<this_platform>(std::span<const Block> blocks,
-                                                              std::size_t result_count,
+std::unique_ptr<DeviceJudge> make_device_judge<this_platform>(std::size_t result_count,
                                                               std::size_t queue_size) {
-  return std::make_unique<PlatformJudge>(blocks, result_count, queue_size);
+  return std::make_unique<PlatformJudge>(result_count, queue_size);
 }
 
 }  // namespace fpmath

@@ -74,6 +74,8 @@ class DeviceJudge {
   DeviceJudge(const DeviceJudge&) = delete;
   DeviceJudge& operator=(const DeviceJudge&) = delete;
 
+  /// Takes the blocks that the next tasks name.
+  virtual void load(std::span<const Block> blocks) = 0;
   /// The device memory for the subject's results.
   [[nodiscard]] virtual float* results() = 0;
   [[nodiscard]] virtual DeviceVerdicts judge(std::span<const DeviceTask> tasks,
@@ -81,8 +83,7 @@ class DeviceJudge {
 };
 
 template <GpuPlatform>
-[[nodiscard]] std::unique_ptr<DeviceJudge> make_device_judge(std::span<const Block> blocks,
-                                                             std::size_t result_count,
+[[nodiscard]] std::unique_ptr<DeviceJudge> make_device_judge(std::size_t result_count,
                                                              std::size_t queue_size);
 
 }  // namespace fpmath

@@ -15,9 +15,11 @@ namespace {
 /// A device is so quick that MPFR can check only one piece in so many.
 constexpr std::size_t pieces_for_one_check = 64;
 
-DeviceRules::Side side_of(const Operation& operation, bool negative) {
+DeviceRules::Side side_of(const Operation& operation, Encoding second, bool negative) {
   using Bits = FPBits<float>;
-  const auto input = [&](Bits x) { return Input{Bits::from_magnitude(x.bits(), negative).bits()}; };
+  const auto input = [&](Bits x) {
+    return Input{Bits::from_magnitude(x.bits(), negative).bits(), second};
+  };
   const auto ruling = [&](Bits x) { return operation.ruling(input(x)); };
   return {exact_reference<float>(operation, input(Bits::zero())),
           ruling(Bits::zero()),
@@ -29,20 +31,24 @@ DeviceRules::Side side_of(const Operation& operation, bool negative) {
 
 class DeviceSweeper final : public Sweeper {
  public:
-  DeviceSweeper(SweepDevice device, const Trial& trial, const EnclosureTable& table, int threads)
+  DeviceSweeper(SweepDevice device, const Trial& trial, const EnclosureTable& table, int threads,
+                const Input& others)
       : device_(std::move(device)),
         trial_(trial),
         table_(table),
+        others_(others),
         scalar_(threads),
         self_check_(trial.operation(), trial.limit),
         rules_{{},
                trial.limit,
-               {side_of(trial.operation(), false), side_of(trial.operation(), true)},
+               {side_of(trial.operation(), others[1], false),
+                side_of(trial.operation(), others[1], true)},
                !trial.operation().function->special_cases.empty()} {}
 
   std::vector<Tally> sweep(std::span<const Piece> pieces) override {
     const std::size_t modes = trial_.modes.size();
     std::vector<Tally> tallies(pieces.size() * modes);
+    device_.judge->load(table_.blocks());
     for (std::size_t first = 0; first < pieces.size(); first += device_.pieces_at_once) {
       pieces_ = pieces.subspan(first, std::min(device_.pieces_at_once, pieces.size() - first));
       std::vector<DeviceTask> tasks;
@@ -56,9 +62,10 @@ class DeviceSweeper final : public Sweeper {
         samples_.resize(pieces_.size());
         judge(tasks);
         for (std::size_t i = 0; i < pieces_.size(); ++i) {
-          const Tally& tally = tallies[(first + i) * modes + mode] = widen(tallies_[i]);
+          const Tally& tally = tallies[(first + i) * modes + mode] = widen(tallies_[i], others_);
           if (i == 0 || SelfCheck::sampled(pieces_[i].first, pieces_for_one_check) == 0)
-            self_check_.check_job(tally, {{samples_[i].input}, samples_[i].result}, rules_.mode);
+            self_check_.check_job(tally, {{samples_[i].input, others_[1]}, samples_[i].result},
+                                  rules_.mode);
         }
       }
     }
@@ -132,27 +139,28 @@ class DeviceSweeper final : public Sweeper {
   void judge_exactly(std::span<const OpenCase> queue) {
     const std::size_t share = queue.size() / (4 * scalar_.size()) + 16;
     std::mutex mutex;
-    parallel_for((queue.size() + share - 1) / share, static_cast<int>(scalar_.size()),
-                 [&](std::size_t job, int thread) {
-                   std::optional<ScalarJudge<float>>& scalar = scalar_[thread];
-                   if (!scalar)
-                     scalar.emplace(trial_.operation(), trial_.limit,
-                                    ScalarJudge<float>::Memory::periods);
-                   std::map<std::size_t, NarrowTally> found;
-                   for (const auto& [input, result] :
-                        queue.subspan(job * share, std::min(share, queue.size() - job * share))) {
-                     NarrowTally& tally = found[piece_of(input)];
-                     tally.add({input, result}, scalar->verdict({input}, result, rules_.mode));
-                     tally.exact_calls += scalar->take_exact_calls();
-                   }
-                   const std::scoped_lock lock(mutex);
-                   for (const auto& [piece, tally] : found) tallies_[piece].merge(tally);
-                 });
+    parallel_for(
+        (queue.size() + share - 1) / share, static_cast<int>(scalar_.size()),
+        [&](std::size_t job, int thread) {
+          std::optional<ScalarJudge<float>>& scalar = scalar_[thread];
+          if (!scalar)
+            scalar.emplace(trial_.operation(), trial_.limit, ScalarJudge<float>::Memory::periods);
+          std::map<std::size_t, NarrowTally> found;
+          for (const auto& [input, result] :
+               queue.subspan(job * share, std::min(share, queue.size() - job * share))) {
+            NarrowTally& tally = found[piece_of(input)];
+            tally.add({input, result}, scalar->verdict({input, others_[1]}, result, rules_.mode));
+            tally.exact_calls += scalar->take_exact_calls();
+          }
+          const std::scoped_lock lock(mutex);
+          for (const auto& [piece, tally] : found) tallies_[piece].merge(tally);
+        });
   }
 
   SweepDevice device_;
   const Trial& trial_;
   const EnclosureTable& table_;
+  Input others_;
   /// One for each thread.
   std::vector<std::optional<ScalarJudge<float>>> scalar_;
   SelfCheck self_check_;
@@ -166,20 +174,20 @@ class DeviceSweeper final : public Sweeper {
 
 }  // namespace
 
-SweepDevice sweep_device(GpuPlatform platform, const EnclosureTable& table,
-                         std::size_t queue_size) {
+SweepDevice sweep_device(GpuPlatform platform, std::size_t queue_size, std::size_t most_pieces) {
   // The results take an eighth of the device's memory at most.
-  const auto pieces =
-      std::clamp<std::size_t>(gpu_info(platform).memory_bytes / 32 / Piece::max_size, 1, 256);
+  const auto pieces = std::clamp<std::size_t>(
+      gpu_info(platform).memory_bytes / 32 / Piece::max_size, 1, most_pieces);
   auto judge = on_gpu<std::unique_ptr<DeviceJudge>>(platform, [&](auto p) {
-    return make_device_judge<p()>(table.blocks(), pieces * Piece::max_size, queue_size);
+    return make_device_judge<p()>(pieces * Piece::max_size, queue_size);
   });
   return {{}, std::move(judge), pieces, queue_size};
 }
 
 std::unique_ptr<Sweeper> device_sweeper(SweepDevice device, const Trial& trial,
-                                        const EnclosureTable& table, int threads) {
-  return std::make_unique<DeviceSweeper>(std::move(device), trial, table, threads);
+                                        const EnclosureTable& table, int threads,
+                                        const Input& others) {
+  return std::make_unique<DeviceSweeper>(std::move(device), trial, table, threads, others);
 }
 
 }  // namespace fpmath

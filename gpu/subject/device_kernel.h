@@ -21,7 +21,7 @@ class DeviceKernel {
   virtual void compute(const Batch& batch, const Operation& operation) = 0;
   /// Starts to compute binary32 results, in device memory, for the encodings from `first`.
   virtual void start(std::uint32_t first, std::uint32_t count, float* results) = 0;
-  /// Starts to compute results for arguments in device memory, all in the operation's format.
+  /// Starts to compute results for at most two arguments, all in device memory.
   virtual void start(void* x, void* y, void* results, std::uint32_t count) = 0;
 };
 

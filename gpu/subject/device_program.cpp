@@ -15,7 +15,7 @@ class ProgramAuditor final : public DeviceAuditor {
   [[nodiscard]] std::unique_ptr<Sweeper> sweeper(const Trial& trial, const EnclosureTable& table,
                                                  int threads,
                                                  std::size_t queue_size) const override {
-    SweepDevice device = sweep_device(GpuPlatform::cuda, table, queue_size);
+    SweepDevice device = sweep_device(GpuPlatform::cuda, queue_size);
     float* const start = device.judge->results();
     const auto handle = on_gpu<std::array<std::byte, 64>>(
         GpuPlatform::cuda, [&](auto p) { return device_memory_handle<p()>(start); });

@@ -5,6 +5,7 @@
 
 #include "fpmath/gpu/audit/device_cluster.h"
 #include "fpmath/gpu/audit/device_sweeper.h"
+#include "fpmath/gpu/audit/device_tiles.h"
 #include "fpmath/gpu/subject/device_kernel.h"
 #include "fpmath/gpu/subject/fused_subject.h"
 #include "fpmath/gpu/subject/kernel_reproducer.h"
@@ -59,7 +60,7 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
                                                  std::size_t queue_size) const override {
     if (operation().format != FormatId::binary32 || operation().result_type() != FormatId::binary32)
       return host_sweeper(trial, &table);
-    SweepDevice device = sweep_device(platform_, table, queue_size);
+    SweepDevice device = sweep_device(platform_, queue_size);
     device.start = [this, modes = trial.modes](std::size_t mode, Piece inputs, float* results) {
       kernel_in(modes[mode]).start(inputs.first, inputs.count, results);
     };
@@ -82,6 +83,21 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
         [&](void* x, void* y, void* results, std::uint32_t count) {
           kernel_in(mode).start(x, y, results, count);
         });
+  }
+
+  [[nodiscard]] bool judges_tiles(const Trial& trial) const override {
+    return can_judge_tiles(trial);
+  }
+  [[nodiscard]] std::optional<std::vector<Tally>> judge_tile(const Trial& trial,
+                                                             std::span<const Range> ranges,
+                                                             const Tile& tile) const override {
+    if (const std::scoped_lock lock(mutex_); !tiles_) {
+      tiles_ = std::make_unique<TileDevice>(tile_device(platform_, mutex_));
+      tiles_->start = [this](Mode mode, void* x, void* y, void* results, std::uint32_t count) {
+        kernel_in(mode).start(x, y, results, count);
+      };
+    }
+    return judge_tile_on(*tiles_, trial, ranges, tile);
   }
 
   [[nodiscard]] bool sweeps_tiles(const Trial& trial) const override {
@@ -110,6 +126,7 @@ class GpuSubject final : public Subject, public DeviceAuditor, public DeviceFunc
   std::unique_ptr<FusedSubject> fused_;
   mutable std::mutex mutex_;
   mutable std::unique_ptr<DeviceClusters> clusters_;
+  mutable std::unique_ptr<TileDevice> tiles_;
   /// Without and with flushing.
   mutable std::array<std::unique_ptr<DeviceKernel>, 2> kernels_;
 };

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "fpmath/gpu/audit/device_tiles.h"
 #include "fpmath/gpu/audit/fused_sweeper.h"
 #include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/subject/worker/worker.h"
@@ -61,6 +62,19 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
     return verdicts;
   }
 
+  /// A device that judges clusters has its arguments in arrays, which is all that tiles need.
+  [[nodiscard]] bool judges_tiles(const Trial& trial) const override {
+    return judges_clusters() && can_judge_tiles(trial);
+  }
+  [[nodiscard]] std::optional<std::vector<Tally>> judge_tile(const Trial& trial,
+                                                             std::span<const Range> ranges,
+                                                             const Tile& tile) const override {
+    std::optional<std::vector<Tally>> tallies;
+    try_device([&] { (void)device(); }, [&] { tallies = device().judge_tile(trial, ranges, tile); },
+               {tile.first}, trial.modes.front());
+    return tallies;
+  }
+
   [[nodiscard]] std::string own_build() const override { return route_.own_build; }
   [[nodiscard]] bool sweeps_tiles(const Trial& trial) const override {
     return route_.sweeps_tiles && can_fuse(trial);
@@ -117,19 +131,23 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
   /// more, since a fault spoils a process's use of the device for good.
   void try_device(const std::function<void()>& set_up, const std::function<void()>& work,
                   const Input& input, Mode mode) const {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (!why_on_host_.empty()) return;
     bool is_set_up = false;
     try {
       set_up();
       is_set_up = true;
+      // Other threads may prepare their work meanwhile.
+      lock.unlock();
       work();
     } catch (const WorkerFailure& refusal) {
+      if (is_set_up) lock.lock();
       // Another program could not put its results in this process's memory.
       why_on_host_ = refusal.what();
     } catch (const Error& error) {
+      if (is_set_up) lock.lock();
       why_on_host_ = error.what();
-      if (!is_set_up) return;
+      if (!is_set_up || fault_) return;
       fault_.emplace(fmt::format("faulted on the device ({}) in a long run of calls, but not when "
                                  "they were repeated",
                                  error.what()),

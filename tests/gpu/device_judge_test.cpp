@@ -2,12 +2,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "fpmath/gpu/audit/device_sweeper.h"
+#include "fpmath/gpu/audit/device_tiles.h"
 #include "fpmath/gpu/audit/thread_judge.h"
 #include "fpmath/gpu/subject/builtins.h"
 #include "fpmath/math/expf.h"
 #include "fpmath/tests/utils/audit/subjects.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath {
 namespace {
@@ -15,9 +16,9 @@ namespace {
 /// Does what the kernel does, one thread after another.
 class JudgeOnHost final : public DeviceJudge {
  public:
-  JudgeOnHost(std::span<const Block> blocks, std::size_t queue_size)
-      : blocks_(blocks), queue_size_(queue_size) {}
+  explicit JudgeOnHost(std::size_t queue_size) : queue_size_(queue_size) {}
 
+  void load(std::span<const Block> blocks) override { blocks_ = blocks; }
   float* results() override { return results_.data(); }
 
   DeviceVerdicts judge(std::span<const DeviceTask> tasks, const DeviceRules& rules) override {
@@ -42,6 +43,102 @@ class JudgeOnHost final : public DeviceJudge {
   std::vector<float> results_ = std::vector<float>(Piece::max_size);
 };
 
+class ColumnsOnHost final : public DeviceColumns {
+ public:
+  void fill(const TileArguments& arguments) override {
+    const Type type = arguments.bytes == 2 ? FormatId::binary16 : FormatId::binary32;
+    for (std::uint32_t i = 0; i < arguments.count(); ++i) {
+      type.store(arguments.first + i % arguments.row, x(), i);
+      type.store(arguments.seconds[i / arguments.row], y(), i);
+    }
+  }
+  void* x() override { return x_.data(); }
+  void* y() override { return y_.data(); }
+  void* results() override { return results_.data(); }
+
+  ExactFindings check(const ExactCheck& check, std::uint32_t count) override {
+    unsigned doubts = 0;
+    for (std::uint32_t i = 0; i < count; ++i)
+      doubts += check.passes(x(), y(), results(), i) ? 0 : 1;
+    return {doubts,
+            {check.result(results(), check.kept[0]), check.result(results(), check.kept[1])}};
+  }
+
+ private:
+  std::vector<std::uint64_t> x_ = std::vector<std::uint64_t>(1 << 17);
+  std::vector<std::uint64_t> y_ = x_;
+  std::vector<std::uint64_t> results_ = x_;
+};
+
+/// Says whether the device took the tile of `count` first arguments from `x` on. If so, its
+/// tallies must be the host's.
+bool expect_tile_as_on_host(const Subject& subject, double x, std::uint32_t count,
+                            const char* second = nullptr) {
+  const Operation& operation = subject.operation();
+  const Trial trial{
+      subject, {{Rounding::nearest}, {Rounding::up, Denormals::ftz_daz}}, {.max_ulp = 1}};
+  EXPECT_TRUE(can_judge_tiles(trial));
+  std::vector<Range> ranges = ranges_or_all(operation, {});
+  if (second != nullptr) ranges[1] = parse_range(operation, second, 1);
+  const NumberLine line(operation.format);
+  const Tile tile{line.encoding(line.round(x)), count, 0,
+                  static_cast<std::uint64_t>(size_of(std::span(ranges).subspan(1)))};
+  std::mutex mutex;
+  std::vector<std::uint64_t> other_results(tile.inputs());
+  const auto start = [&](Mode mode, void* first, void* later, void* results, std::uint32_t calls) {
+    subject.call({{first, later}, {results, other_results.data()}, calls}, mode);
+  };
+  const TileDevice device{start,
+                          std::make_unique<ColumnsOnHost>(),
+                          {{}, std::make_shared<JudgeOnHost>(1 << 14), 1, 1 << 14},
+                          mutex};
+  const auto tallies = judge_tile_on(device, trial, ranges, tile);
+  const std::vector<Tally> plain = sweep_tile(trial, ranges, tile, false);
+  for (std::size_t mode = 0; tallies && mode < plain.size(); ++mode)
+    expect_same_verdicts(tallies->at(mode), plain[mode], operation.name());
+  return tallies.has_value();
+}
+
+/// Correct, but for a step at one first argument.
+CpuSubject exact_but_at(const char* name, double culprit) {
+  const Operation operation = find_operation(name);
+  const NumberLine line(operation.format);
+  const Encoding wrong = line.encoding(line.round(culprit));
+  return {operation, {"test"}, [=](const Batch& batch) {
+            const Rounding rounding = current_mode().rounding;
+            const ScopedMode plain(Mode{});
+            const std::unique_ptr<Judge> mpfr = judge_for(operation);
+            for (std::size_t i = 0; i < batch.count; ++i) {
+              const Input input = input_at(operation.signature, batch, i);
+              operation.result_type().store(
+                  mpfr->correct(input, rounding) + (input[0] == wrong ? 1 : 0), batch.results[0],
+                  i);
+            }
+          }};
+}
+
+TEST(DeviceTilesOnHost, TakeOnlyRightResultsOfExactOperations) {
+  for (const char* name : {"floorf", "rintf", "lrintf", "ilogbf", "fabsbf16"}) {
+    EXPECT_TRUE(expect_tile_as_on_host(exact_but_at(name, 1), -0x1p22, 100)) << name;
+    EXPECT_FALSE(expect_tile_as_on_host(exact_but_at(name, -0x1.0000cp22), -0x1p22, 100)) << name;
+  }
+  EXPECT_TRUE(expect_tile_as_on_host(exact_but_at("fmodf16", 1), 8, 100, "-3:-2.9"));
+  EXPECT_FALSE(expect_tile_as_on_host(exact_but_at("fmodf16", 8.5), 8, 100, "-3:-2.9"));
+}
+
+TEST(DeviceTilesOnHost, JudgeASmoothFunctionBesideAFixedArgument) {
+  const CpuSubject rough(find_operation("powf"), {"test"}, [](const Batch& batch) {
+    for (std::size_t i = 0; i < batch.count; ++i) {
+      const float x = static_cast<const float*>(batch.arguments[0])[i];
+      const float y = static_cast<const float*>(batch.arguments[1])[i];
+      static_cast<float*>(batch.results[0])[i] = std::exp(y * std::log(x));
+    }
+  });
+  for (const double x : {1.0, 0x1.3p-53, -2.0, 1e30})
+    EXPECT_TRUE(expect_tile_as_on_host(rough, x, 1 << 16, "2.4")) << x;
+  EXPECT_FALSE(expect_tile_as_on_host(rough, 2, 1 << 16, "1e-40"));
+}
+
 std::vector<Tally> sweep_as_device(const Trial& trial, const std::vector<Piece>& pieces,
                                    std::size_t queue_size = 1 << 20) {
   const EnclosureTable table(trial.operation(), binades_of(FormatId::binary32, pieces), 1);
@@ -50,8 +147,7 @@ std::vector<Tally> sweep_as_device(const Trial& trial, const std::vector<Piece>&
     std::iota(x.begin(), x.end(), inputs.first);
     trial.subject.call({{x.data()}, {results}, x.size()}, trial.modes[mode]);
   };
-  SweepDevice device{start, std::make_unique<JudgeOnHost>(table.blocks(), queue_size), 4,
-                     queue_size};
+  SweepDevice device{start, std::make_unique<JudgeOnHost>(queue_size), 4, queue_size};
   return device_sweeper(std::move(device), trial, table, 1)->sweep(pieces);
 }
 

@@ -16,8 +16,9 @@ fpmath_add_tests(audit
           ../gpu/device_judge_test.cpp ../gpu/subject_test.cpp
   LIBRARIES fpmath::audit fpmath::libraries Arb::Arb MPC::MPC hwy::hwy)
 fpmath_add_tests(verdict
-  SOURCES verdict/differential_test.cpp verdict/self_check_test.cpp verdict/limits_test.cpp audit/subjects.cpp
-  LIBRARIES fpmath::audit hwy::hwy)
+  SOURCES verdict/differential_test.cpp verdict/self_check_test.cpp verdict/limits_test.cpp
+          oracle/cheap_values_test.cpp audit/subjects.cpp
+  LIBRARIES fpmath::audit Arb::Arb hwy::hwy)
 fpmath_add_tests(audit_exhaustive EXHAUSTIVE SOURCES audit/exhaustive_test.cpp audit/subjects.cpp
   LIBRARIES fpmath::audit hwy::hwy)
 fpmath_add_tests(profile SOURCES audit/profile_test.cpp LIBRARIES fpmath::audit)

@@ -13,6 +13,7 @@ fpmath_add_library(audit
   row.cpp
   shape.cpp
   stored.cpp
+  value_runner.cpp
   wide_error.cpp
   flags/flag_judge.cpp
   flags/flag_tally.cpp
@@ -24,6 +25,7 @@ fpmath_add_library(audit
   search/box.cpp
   search/cluster_runner.cpp
   search/cluster.cpp
+  search/dense_sampler.cpp
   search/distance_runner.cpp
   search/fixed_sample.cpp
   search/fused_ties.cpp

@@ -14,6 +14,7 @@
 #include "fpmath/utils/audit/sweep/exhaustive.h"
 #include "fpmath/utils/audit/sweep/grid.h"
 #include "fpmath/utils/audit/sweep/tile.h"
+#include "fpmath/utils/oracle/functions/quick_doubles.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/worker/contained.h"
@@ -83,7 +84,7 @@ bool is_searched(const Operation& operation, const AuditRequest& request) {
   if (request.search.quick) return size > most_to_sweep_anyway;
   if (can_certify(operation)) return false;
   const bool may_search = (request.search.wanted || request.search.count.has_value()) &&
-                          (operation.arity() != 1 || !has_quick_form(operation));
+                          (operation.arity() != 1 || !has_quick_doubles(operation));
   return size > (may_search ? most_to_sweep_anyway : most_to_sweep);
 }
 
@@ -113,6 +114,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   std::optional<PlotWatch> plots;
   if (request.plot.wanted) observer = &plots.emplace(trial, request, audit, observer);
   Scheduler scheduler(workers, request.job_prefix + label + ' ', observer);
+  const auto time_before = trial.subject.time_in_calls();
   Progress progress(label, workers.show_progress);
   const AuditContext context{
       watch ? watch->trial() : trial, request,      scheduler, progress, audit,
@@ -172,6 +174,8 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   }
   audit.interrupted = scheduler.any(interrupted());
   audit.seconds = progress.seconds();
+  audit.subject_seconds =
+      std::chrono::duration<double>(trial.subject.time_in_calls() - time_before).count();
   return audit;
 }
 

@@ -32,8 +32,9 @@ struct SearchOptions {
   /// Only the fixed inputs and one survey are tried, in place of any long sweep too. Which inputs
   /// those are does not depend on the subject's results.
   bool quick = false;
-  /// The subject's code is not watched, so that equal results lead to equal inputs.
-  bool blind = false;
+  /// Equal results lead to equal inputs, whatever the subject's compiler, so that a digest of them
+  /// can be stored. The subject's code is not watched, and no box is dense.
+  bool pinned = false;
 };
 
 struct FlagOptions {
@@ -73,6 +74,8 @@ struct AuditRequest {
   /// Tells this audit's jobs in a checkpoint from those of another audit of the same subject.
   std::string job_prefix{};
 
+  /// The last bits of the errors steer a search, and for a pinned one they are always MPFR's.
+  [[nodiscard]] Oracle oracle_for_lists() const { return search.pinned ? Oracle::mpfr : oracle; }
   /// A device keeps no columns of a plot.
   [[nodiscard]] bool is_judged_on_host() const { return judge_on_host || plot.wanted; }
 };
@@ -102,6 +105,8 @@ struct Audit {
   // What it cost.
   Oracle oracle = Oracle::certified;
   double seconds = 0;
+  /// `Subject::time_in_calls`, over all threads.
+  double subject_seconds = 0;
   std::uint64_t exact_calls = 0;
 
   void warn(const std::string& text);

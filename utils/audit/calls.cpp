@@ -6,24 +6,13 @@
 
 #include "fpmath/utils/subject/piece_caller.h"
 #include "fpmath/utils/support/internal_error.h"
+#include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath::inline audit {
 namespace {
 
 /// Most jobs are short, so a thread keeps its memory for the next.
 thread_local std::vector<std::byte> spare_room;
-
-/// Calls `visitor` with an unsigned integer of the size of the type's elements.
-template <typename Visitor>
-void visit_size(Type type, const Visitor& visitor) {
-  switch (type.bytes()) {
-    case 1: return visitor(std::uint8_t{});
-    case 2: return visitor(std::uint16_t{});
-    case 4: return visitor(std::uint32_t{});
-    case 8: return visitor(std::uint64_t{});
-    default: return visitor(UInt128{});
-  }
-}
 
 /// Sets element i of `to` to element i * stride of `from`, modulo `count`; or, if `backward`, the
 /// other way round.
@@ -57,16 +46,18 @@ void Calls::reserve(std::size_t count) {
 
 void Calls::fill(int k, std::size_t place, std::size_t count, Encoding first, unsigned step) {
   const Type type = trial_.operation().argument_type(k);
-  if (type == FormatId::x87) {
-    for (std::size_t i = 0; i < count; ++i)
-      type.store(first + Encoding{i} * step, argument(k), place + i);
-    return;
-  }
+  if (type == FormatId::x87) first = layout_of(FormatId::x87).to_memory(first);
   visit_size(type, [&]<typename Word>(Word) {
     Word* const column = static_cast<Word*>(argument(k)) + place;
     auto next = static_cast<Word>(first);
     for (std::size_t i = 0; i < count; ++i, next += step) column[i] = next;
   });
+}
+
+void Calls::add_leading_bits(int k, std::size_t count) {
+  constexpr FormatLayout x87 = layout_of(FormatId::x87);
+  for (UInt128& bits : std::span(static_cast<UInt128*>(argument(k)), count))
+    bits = x87.to_memory(bits);
 }
 
 void Calls::make(std::size_t count, std::size_t mode) {
@@ -90,6 +81,13 @@ void Calls::make_shuffled(std::size_t count) {
     shuffle(operation.result_type(), shuffled_.batch().results[own], batches_[mode].results[own],
             count, stride, true);
   }
+}
+
+void self_check(const Trial& trial, std::span<const Tally> tallies, std::span<const Case> samples) {
+  if (samples.empty()) return;
+  SelfCheck check(trial.operation(), trial.limit);
+  for (std::size_t mode = 0; mode < samples.size(); ++mode)
+    check.check_job(tallies[mode], samples[mode], trial.effective(trial.modes[mode]));
 }
 
 }  // namespace fpmath::inline audit

@@ -32,7 +32,15 @@ class DeviceAuditor {
     return std::nullopt;
   }
 
-  /// Whether it serves `--sweep` too.
+  /// Whether it serves the tiles of a grid too.
+  [[nodiscard]] virtual bool judges_tiles(const Trial& /*trial*/) const { return false; }
+  /// As the host's `sweep_tile`, for at most 2^24 inputs. Nothing if the host is to judge the tile.
+  [[nodiscard]] virtual std::optional<std::vector<Tally>> judge_tile(
+      const Trial& /*trial*/, std::span<const Range> /*ranges*/, const Tile& /*tile*/) const {
+    return std::nullopt;
+  }
+
+  /// Whether it serves `--sweep` too, with the subject and the judge in one kernel.
   [[nodiscard]] virtual bool sweeps_tiles(const Trial& /*trial*/) const { return false; }
   /// As the host's `sweep_tile`, with the help of `threads`. One call at a time may run. It gives
   /// no tally if the user interrupts.

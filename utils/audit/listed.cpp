@@ -23,7 +23,7 @@ void from_words(std::span<const std::uint64_t> words, ListItem& item) {
   item.words.assign(words.begin(), words.end());
 }
 
-std::vector<ListItem> judge_group(const Trial& trial, std::span<const Input> sorted,
+std::vector<ListItem> judge_group(const Trial& trial, std::span<const Input> sorted, Oracle oracle,
                                   bool with_errors) {
   std::vector<Tally> tallies(trial.modes.size());
   Words errors(sorted.size());
@@ -33,8 +33,8 @@ std::vector<ListItem> judge_group(const Trial& trial, std::span<const Input> sor
     bits = std::max<std::uint64_t>(
         bits, std::bit_cast<std::uint32_t>(static_cast<float>(std::abs(error))));
   };
-  run_list(trial, {sorted.begin(), sorted.end()}, *judge_for(trial.operation(), trial.limit),
-           tallies, with_errors ? note : std::function<void(const Input&, double)>());
+  run_list(trial, {sorted.begin(), sorted.end()}, oracle, tallies,
+           with_errors ? note : std::function<void(const Input&, double)>());
   std::vector<ListItem> items;
   items.reserve(tallies.size() + 1);
   for (const Tally& tally : tallies) items.push_back({audit::to_words(tally)});
@@ -62,7 +62,11 @@ std::vector<std::vector<Subtotal>> judge_in_groups(const AuditContext& context,
       .count = groups.size(),
       .key =
           [&](std::size_t i) { return fmt::format("{} {:x}", job_name, hash_of_list(groups[i])); },
-      .run = [&](std::size_t i, int) { return judge_group(trial, groups[i], errors != nullptr); },
+      .run =
+          [&](std::size_t i, int) {
+            return judge_group(trial, groups[i], context.request.oracle_for_lists(),
+                               errors != nullptr);
+          },
   });
 
   std::vector<std::vector<Subtotal>> parts(trial.modes.size());

@@ -133,7 +133,7 @@ class AccuracyRun {
         file_(file),
         options_(options),
         sample_{.ranges = ranges_or_all(operation_, {}), .search = {.quick = true}},
-        full_{.ranges = sample_.ranges, .search = {.blind = true}} {
+        full_{.ranges = sample_.ranges, .search = {.pinned = true}} {
     if (is_searched(operation_, full_)) full_.search.count = search_length(operation_);
     for (const ProfileLine& line : file.lines_of(operation_.name())) {
       if (!line.is_for(operation_, mode)) continue;

@@ -18,8 +18,9 @@ fpmath_add_library(oracle
   functions/functions.cpp
   functions/opencl_forms.cpp
   functions/operation.cpp
-  functions/quick_exact.cpp
+  functions/quick_doubles.cpp
   functions/quick_pairs.cpp
+  functions/quick_values.cpp
   functions/special_series.cpp
   functions/unsupported.cpp
   mpfr/ball_value.cpp
@@ -33,9 +34,12 @@ fpmath_add_library(oracle
   proof/enclose.cpp
   proof/enclosure_table.cpp
   proof/fine_polynomial.cpp
+  proof/flat.cpp
   proof/local_model.cpp
+  proof/progression_series.cpp
   proof/taylor_model.cpp
   proof/wide_model.cpp
+  types/dyadic.cpp
   types/real.cpp
   types/series.cpp
   types/signature.cpp

@@ -8,6 +8,9 @@
 
 namespace fpmath::inline support {
 
+/// In seconds.
+constexpr double long_run = 120;
+
 std::string duration_text(double seconds) {
   constexpr std::pair<double, const char*> units[]{
       {365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}};
@@ -18,12 +21,14 @@ std::string duration_text(double seconds) {
 }
 
 void announce_duration(double seconds) {
-  if (seconds > 120)
+  if (seconds > long_run)
     fmt::print(stderr, "fpmath: note: this will take about {}\n", duration_text(seconds));
 }
 
 Progress::Progress(std::string label, bool wanted)
-    : label_(std::move(label)), enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
+    : label_(std::move(label)),
+      may_announce_(wanted),
+      enabled_(wanted && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (shown_) write_whole(STDERR_FILENO, "\r\033[K");
@@ -33,8 +38,21 @@ double Progress::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
+void Progress::announce(double seconds_left) {
+  if (!may_announce_ || seconds_left <= long_run) return;
+  may_announce_ = false;
+  if (shown_) write_whole(STDERR_FILENO, "\r\033[K");
+  announce_duration(seconds_left);
+}
+
 void Progress::show(double done) {
   const double elapsed = seconds();
+  // The first seconds go into setting up, and tell nothing of the pace.
+  constexpr double step = 2;
+  if (!pace_from_ && elapsed > step) pace_from_ = {elapsed, done};
+  if (const auto [since, then] = pace_from_.value_or(std::pair(elapsed, done));
+      elapsed > since + step && done > then)
+    announce((1 - done) * (elapsed - since) / (done - then));
   if (!enabled_ || done <= 0 || elapsed < next_update_) return;
   next_update_ = elapsed + 0.2;
   shown_ = true;

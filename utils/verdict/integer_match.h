@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 
+#include "fpmath/math/fp/lane.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/types/dyadic.h"
 
 namespace fpmath::inline verdict {
 
@@ -17,6 +20,13 @@ struct ExactInteger {
   explicit ExactInteger(double x)
       : special(std::isfinite(x) ? 0 : x),
         value(std::isfinite(x) ? static_cast<std::int64_t>(x) : 0) {}
+  explicit ExactInteger(const Dyadic& x) {
+    if (is_finite(x)) {
+      value = integer_of(x);
+    } else {
+      special = is_nan(x) ? NAN : x.negative ? -HUGE_VAL : HUGE_VAL;
+    }
+  }
 };
 
 /// Whether `result`, an encoding of `type`, is right.
@@ -33,5 +43,17 @@ struct ExactInteger {
   const bool sign_fits = given == 0 || (exact.value != 0 && (given < 0) == (exact.value < 0));
   return sign_fits && ((given - exact.value) & (match == Match::low_bits ? 7 : 127)) == 0;
 }
+
+/// Whether the result equals `value`, which is as `ExactInteger` takes it, or a NaN leaves it open.
+/// If not, it may still be right. A vector's lane or a GPU's thread can ask this.
+[[nodiscard]] FPMATH_LANE bool is_plainly_right(Match match, std::int64_t result, double value) {
+  const bool is_number = __builtin_fabs(value) <= 0x1p62;
+  const bool is_equal = static_cast<std::int64_t>(is_number ? value : 0) == result;
+  return is_number ? is_equal : FPBits(value).is_nan() && match != Match::exponent;
+}
+
+/// Whether each of an array of results `is_plainly_right`.
+[[nodiscard]] bool are_plainly_right(Match match, Type type, const void* results,
+                                     std::span<const double> values);
 
 }  // namespace fpmath::inline verdict

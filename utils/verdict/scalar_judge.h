@@ -38,6 +38,17 @@ template <typename Predicate>
   return false;
 }
 
+/// Whether a special case, or a subnormal argument that is read as zero, may make a misrounded
+/// result right, though it is no zero. Both go by the arguments' classes.
+[[nodiscard]] inline bool may_be_excused(const Operation& operation, const Input& input,
+                                         Mode mode) {
+  const Ruling ruling =
+      operation.function->special_cases.empty() ? Ruling{} : operation.ruling(input);
+  return ruling.any_result || ruling.either_sign || ruling.may_skip_subnormals ||
+         (flushes_inputs(mode.denormals) &&
+          any_flushed_input(operation, input, [](const Input&) { return true; }));
+}
+
 /// `Limit::at` for one call.
 [[nodiscard]] inline Limit limit_for_call(const Limit& limit, const Operation& operation,
                                           const Input& input) {
@@ -65,7 +76,7 @@ class ScalarJudge final : public Judge {
       : operation_(operation),
         limit_(limit),
         period_(memory == Memory::periods ? operation.function->period : 0),
-        cache_(memory == Memory::one_input ? 8 : 4096) {}
+        cache_size_(memory == Memory::one_input ? 8 : 4096) {}
 
   Verdict verdict(const Input& input, Encoding result, Mode mode) override {
     try {
@@ -136,6 +147,7 @@ class ScalarJudge final : public Judge {
       key[0] = FPBits(std::isfinite(x) ? reduced : x).bits();
     }
     const auto mixed = static_cast<std::uint64_t>(key[0] ^ key[1] >> 1) * 0x9e37'79b9'7f4a'7c15;
+    cache_.resize(cache_size_);
     std::optional<Entry>& entry =
         cache_[((mixed >> 52) + static_cast<std::size_t>(rounding)) & (cache_.size() - 1)];
     if (!entry || entry->key != key || entry->rounding != rounding) {
@@ -224,6 +236,8 @@ class ScalarJudge final : public Judge {
   Limit limit_;
   Limit limit_here_;
   double period_;
+  /// The cache is made when it is first needed.
+  std::size_t cache_size_;
   std::vector<std::optional<Entry>> cache_;
 };
 

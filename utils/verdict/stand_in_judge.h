@@ -60,7 +60,7 @@ class StandInJudge {
       return summary;
     };
     LaneSummary summary = compare(true);
-    if (summary.inaccurate.count > 0 && may_be_excused(lowest, mode)) summary = compare(false);
+    if (summary.inaccurate.count > 0 && may_excuse_some(lowest, mode)) summary = compare(false);
 
     const auto at = [&](std::size_t lane) { return case_at<C>(lowest, lane, results); };
     for (std::size_t k = 0; k < known.size(); ++k) {
@@ -131,21 +131,16 @@ class StandInJudge {
     return of_nans_ ? of_nans_->verdict(input, result, mode) : scalar_.verdict(input, result, mode);
   }
 
-  /// Whether a special case, or a subnormal argument that is read as zero, may make a misrounded
-  /// result right. Both go by an argument's class. A binade has at most three: that of its first
-  /// number, that of the next, and, for NaNs, that of the last.
-  [[nodiscard]] bool may_be_excused(Input input, Mode mode) const {
+  /// A binade has at most three classes: that of its first number, that of the next, and, for NaNs,
+  /// that of the last.
+  [[nodiscard]] bool may_excuse_some(Input input, Mode mode) const {
     const bool has_rulings = !operation_.function->special_cases.empty();
     if (!has_rulings && !flushes_inputs(mode.denormals)) return false;
     const Encoding highest = stand_ins_.inputs[stand_ins_.count - 1];
     for (const Encoding x : {input[0], std::min(input[0] + 1, highest), highest}) {
       input[0] = x;
-      const Ruling ruling = has_rulings ? operation_.ruling(input) : Ruling{};
-      if (ruling.any_result || ruling.either_sign || ruling.either_zero ||
-          ruling.may_skip_subnormals)
-        return true;
-      if (flushes_inputs(mode.denormals) &&
-          any_flushed_input(operation_, input, [](const Input&) { return true; }))
+      if (may_be_excused(operation_, input, mode) ||
+          (has_rulings && operation_.ruling(input).either_zero))
         return true;
     }
     return false;

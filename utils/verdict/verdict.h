@@ -133,6 +133,15 @@ template <Format F>
   return meets ? Breach::no : Breach::unsure;
 }
 
+/// 2^exponent, for that of an ULP in F. Beyond binary64's range, it is 0 or infinity.
+template <Format F>
+[[nodiscard]] FPMATH_HOST_DEVICE constexpr double ulp_of(int exponent) {
+  if (FormatTraits<F>::width <= 32 || (exponent > -1000 && exponent < 1000))
+    return power_of_two(exponent);
+  exponent = std::clamp(exponent, -2000, 2000);
+  return power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
+}
+
 /// Sets the verdict's error, and what turns that into an absolute and a relative one.
 template <Format F>
 FPMATH_HOST_DEVICE constexpr void measure(FPBits<F> result, FPBits<F> correct,
@@ -149,17 +158,10 @@ FPMATH_HOST_DEVICE constexpr void measure(FPBits<F> result, FPBits<F> correct,
     verdict.size = 0;
     return;
   }
-  if constexpr (FormatTraits<F>::width <= 32) {
-    verdict.ulp = power_of_two(exact.exponent);
-  } else {
-    // Beyond binary64's range, this gives 0 or infinity.
-    const int exponent = std::clamp(exact.exponent, -2000, 2000);
-    verdict.ulp = power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
-  }
+  verdict.ulp = ulp_of<F>(exact.exponent);
   constexpr auto least = Reference<F>::binade_start;
-  verdict.size = exact.whole_halves() < least
-                     ? 0.5 * static_cast<double>(least)
-                     : 0.5 * static_cast<double>(exact.halves) + exact.offset;
+  verdict.size = exact.whole_halves() < least ? 0.5 * static_cast<double>(least)
+                                              : 0.5 * as_double(exact.halves) + exact.offset;
 }
 
 /// `verdict_of` without what depends on the arguments, which bears only on a misrounded result.

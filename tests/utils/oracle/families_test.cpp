@@ -48,65 +48,6 @@ TEST(Operations, ThatAreUnsupportedAreCalledThat) {
   }
 }
 
-/// The special values, and pairs that are random or related.
-std::vector<Input> inputs_for_quick_form(const Operation& operation) {
-  std::vector<Input> inputs = aimed_inputs(operation, 1200, 1);
-  const NumberLine line(operation.format);
-  const std::array specials{0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, 1e50, -1e50, std::nan("")};
-  Random random(2);
-  const auto pick = [&](bool special) {
-    return special ? line.encoding(line.round(specials[random.up_to(specials.size() - 1)]))
-                   : random.wide_up_to(line.info().last_encoding());
-  };
-  for (int i = 0; i < 1600; ++i) {
-    inputs.push_back({pick(i % 4 == 0), operation.arity() == 2 ? pick(i % 3 == 0) : 0});
-  }
-  return inputs;
-}
-
-TEST(QuickForms, RoundAsMpfrDoes) {
-  std::size_t checked = 0;
-  for (const Operation& call : all_operations()) {
-    if (!has_quick_form(call.outputs().back())) continue;
-    const FormatLayout layout = layout_of(call.format);
-    const std::vector<Input> inputs = inputs_for_quick_form(call);
-    for (const Operation& operation : call.outputs()) {
-      if (!has_quick_form(operation)) continue;
-      for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const Input& input = inputs[i];
-        const Rounding rounding = all_roundings[i % 4];
-        const auto quick =
-            operation.function->quick({decode(call.format, input[0]), decode(call.format, input[1]),
-                                       rounding, layout.precision, layout.emin});
-        if (quick == no_stand_in) continue;
-        ++checked;
-        const Real exact = exact_value(operation, input, 1000, rounding);
-        const std::string where = operation.label() + operation.call(input);
-        if (operation.result_type().is_integer() || !mpfr_regular_p(exact.get())) {
-          const double expected = mpfr_get_d(exact, MPFR_RNDN);
-          const bool same = operation.result_type().is_integer() && expected == quick;
-          ASSERT_TRUE(same || FPBits(expected).same_result(FPBits(quick))) << where << ' ' << quick;
-          continue;
-        }
-        visit_format_of_width<16, 32>(operation.result_type().format(), [&]<Format F>(F) {
-          const Reference<F> fast = reference_of<F>(quick);
-          const Reference<F> plain = reference_of<F>(exact);
-          ASSERT_EQ(fast.negative, plain.negative) << where;
-          if (fast.is_huge() && plain.is_huge()) return;
-          ASSERT_EQ(fast.exponent, plain.exponent) << where;
-          ASSERT_EQ(fast.whole_halves(), plain.whole_halves()) << where;
-          ASSERT_EQ(fast.offset == 0, plain.offset == 0) << where;
-          ASSERT_NEAR(fast.halves / 2.0 + fast.offset, plain.halves / 2.0 + plain.offset,
-                      stand_in_tolerance)
-              << where;
-        });
-        if (HasFailure()) return;
-      }
-    }
-  }
-  EXPECT_GT(checked, 300'000U);
-}
-
 /// The misrounded results, in all modes, of `kernel` on the operation's probes.
 std::uint64_t misrounded_probes(const char* name, const BatchFunction& kernel) {
   const CpuSubject subject(find_operation(name), {}, kernel);

@@ -69,9 +69,11 @@ struct Place {
   const char* function;
   /// The first argument takes `count` values around this.
   double centre;
-  /// The range of the second, if there is one.
+  /// The range of each later argument, if there are any.
   const char* second = nullptr;
   int count = 700;
+  /// Which result is judged.
+  int output = 0;
 };
 
 void PrintTo(const Place& place, std::ostream* out) {  // NOLINT(readability-identifier-naming)
@@ -108,17 +110,19 @@ std::vector<Limit> every_kind_of_limit(const Operation& operation, const Input& 
 
 /// `drive` gives a tally for each mode.
 template <typename Driver>
-void expect_agreement(const Place& place, const Driver& drive) {
-  const Operation operation = find_operation(place.function);
+void expect_agreement(
+    const Place& place, const Driver& drive,
+    const std::vector<std::int64_t>& targets = hwy::SupportedAndGeneratedTargets()) {
+  const Operation operation = find_operation(place.function).outputs().at(place.output);
   const CpuSubject subject(operation, {"test"}, EdgySubject(operation));
   const NumberLine line(operation.argument_type());
   const Ordinal centre = line.round(place.centre);
   const Stretch around{centre - place.count / 2, centre + place.count / 2};
   std::vector<Range> ranges{{"x", {overlap(around, line.all()).value_or(around)}}};
   Input middle{line.encoding(centre)};
-  if (place.second != nullptr) {
-    ranges.push_back(parse_range(operation, place.second, 1));
-    middle[1] = NumberLine(operation.argument_type(1)).encoding(ranges[1].stretches[0].first);
+  for (int k = 1; k < operation.arity(); ++k) {
+    ranges.push_back(parse_range(operation, place.second, k));
+    middle[k] = NumberLine(operation.argument_type(k)).encoding(ranges[k].stretches[0].first);
   }
   std::vector<Mode> modes = every_mode();
   std::erase_if(modes, [](Mode mode) {
@@ -132,7 +136,7 @@ void expect_agreement(const Place& place, const Driver& drive) {
     const Trial trial{subject, modes, limit};
     const std::vector<Tally> plain = drive(trial, ranges, Oracle::mpfr);
     ASSERT_GT(plain.at(0).misrounded(), 0U);
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const std::int64_t target : targets) {
       hwy::SetSupportedTargetsForTest(target);
       const std::vector<Tally> fast = drive(trial, ranges, Oracle::certified);
       hwy::SetSupportedTargetsForTest(0);
@@ -150,31 +154,42 @@ void expect_agreement(const Place& place, const Driver& drive) {
   }
 }
 
-class Sweeps : public testing::TestWithParam<Place> {};
-class Searches : public testing::TestWithParam<Place> {};
-
-TEST_P(Sweeps, AgreeWithMpfr) {
-  expect_agreement(GetParam(),
-                   [](const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
-                     const Audit audit = run_audit(trial, {.ranges = ranges, .oracle = oracle}, {});
-                     std::vector<Tally> tallies(audit.rows.size());
-                     std::ranges::transform(audit.rows, tallies.begin(), &Row::tally);
-                     tallies.at(0).exact_calls = audit.exact_calls;
-                     return tallies;
-                   });
+std::vector<Tally> sweep(const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
+  const Audit audit = run_audit(trial, {.ranges = ranges, .oracle = oracle}, {});
+  std::vector<Tally> tallies(audit.rows.size());
+  std::ranges::transform(audit.rows, tallies.begin(), &Row::tally);
+  tallies.at(0).exact_calls = audit.exact_calls;
+  return tallies;
 }
 
-TEST_P(Searches, AgreeWithMpfr) {
-  expect_agreement(GetParam(),
-                   [](const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
-                     Box box{};
-                     for (std::size_t k = 0; k < ranges.size(); ++k)
-                       box.sides.at(k) = ranges[k].stretches[0];
-                     box.seed = 8;
-                     box.clusters = 3;
-                     box.cluster_size = 301;
-                     return sample_box(trial, box, {.oracle = oracle});
-                   });
+template <bool IsDense>
+std::vector<Tally> search(const Trial& trial, const std::vector<Range>& ranges, Oracle oracle) {
+  Box box{.sides = {},
+          .seed = 8,
+          .clusters = IsDense ? 2 : 3,
+          .cluster_size = 301,
+          .is_dense = IsDense};
+  for (std::size_t k = 0; k < ranges.size(); ++k) box.sides.at(k) = ranges[k].stretches[0];
+  std::vector<Tally> tallies = sample_box(trial, box, {.oracle = oracle});
+  if (IsDense) {
+    EXPECT_GT(tallies.at(0).inputs(), box.cluster_size);
+  }
+  return tallies;
+}
+
+class Sweeps : public testing::TestWithParam<Place> {};
+class Searches : public testing::TestWithParam<Place> {};
+// These two have no SIMD.
+class ValueSweeps : public testing::TestWithParam<Place> {};
+class DenseSearches : public testing::TestWithParam<Place> {};
+
+TEST_P(Sweeps, AgreeWithMpfr) { expect_agreement(GetParam(), sweep); }
+TEST_P(Searches, AgreeWithMpfr) { expect_agreement(GetParam(), search<false>); }
+TEST_P(ValueSweeps, AgreeWithMpfr) {
+  expect_agreement(GetParam(), sweep, {hwy::SupportedTargets()});
+}
+TEST_P(DenseSearches, AgreeWithMpfr) {
+  expect_agreement(GetParam(), search<true>, {hwy::SupportedTargets()});
 }
 
 constexpr double log_2 = 0.6931471805599453;
@@ -219,10 +234,36 @@ INSTANTIATE_TEST_SUITE_P(
                     Place{"binary32->binary64:sin(x)", -0x1p-20},
                     Place{"atan2", -1.5e-308, "0.7:0.7000000000000001"}));
 
-INSTANTIATE_TEST_SUITE_P(ByWideModels, Sweeps,
-                         testing::Values(Place{"binary64->x87:exp(x)", log_2, nullptr, 2400},
-                                         Place{"expf128", -11360}, Place{"sinl", -0.5},
-                                         Place{"logf128", 0.3}, Place{"powf128", -1.7, "7:7"}));
+INSTANTIATE_TEST_SUITE_P(
+    ByWideModels, ValueSweeps,
+    testing::Values(Place{"binary64->x87:exp(x)", log_2, nullptr, 2400}, Place{"expf128", -11360},
+                    Place{"sinl", -0.5}, Place{"logf128", 0.3}, Place{"powf128", -1.7, "7:7"},
+                    Place{"sin", -0x1.8p-40}, Place{"cexpf", 0.3, "-2", 700, 1},
+                    Place{"powf", 2, "-126.004:-126", 0},
+                    Place{"hypotl", -1e-12, "0x1p-2:0x1.000000000000060p-2", 0}));
+
+INSTANTIATE_TEST_SUITE_P(ByFlatValues, ValueSweeps,
+                         testing::Values(Place{"expl", -0x1p-1000}, Place{"expl", 1e300},
+                                         Place{"logf128", -3}, Place{"exp", -1e300},
+                                         Place{"powf", 0.5, "1e-30:1.00005e-30", 2}));
+
+INSTANTIATE_TEST_SUITE_P(ByQuickValues, ValueSweeps,
+                         testing::Values(Place{"rint", -0x1p51}, Place{"lrintl", 0x1p62},
+                                         Place{"fmaf", 0x1p-126, "0x1.8p-2"}, Place{"fabsf128", 0},
+                                         Place{"ldexpf", 1.7, "-300:300", 2},
+                                         Place{"fadd", 0x1p128, "-0x1p103"},
+                                         Place{"fmodf16", 1000, "-0.03:-0.015", 0}));
+
+INSTANTIATE_TEST_SUITE_P(ByValues, DenseSearches,
+                         testing::Values(Place{"expl", log_2, nullptr, 1 << 30},
+                                         Place{"sinf128", 0x1.8p30, nullptr, 1 << 30},
+                                         Place{"cos", -0x1.8p200, nullptr, 1 << 30},
+                                         Place{"cacos", 0.3, "0.5:2", 1 << 30, 1},
+                                         Place{"jnf", -3, "1:2", 2},
+                                         Place{"fma", -1, "1:1.001", 1 << 30},
+                                         Place{"remquof", 1e10, "-3:3", 1 << 25, 1},
+                                         Place{"fmaxl", 0, "-0x1p-16444:0", 6},
+                                         Place{"scalbnf128", 3, "-17000:17000", 1 << 30}));
 
 INSTANTIATE_TEST_SUITE_P(
     OfPairs, Sweeps,

@@ -7,6 +7,8 @@
 
 #include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/quick_doubles.h"
+#include "fpmath/utils/oracle/functions/quick_values.h"
 #include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/oracle/proof/certify.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
@@ -256,14 +258,14 @@ class FlagJudgeIn final : public FlagJudge {
 
   [[nodiscard]] std::optional<double> quick_value(const Operation& operation, const Input& input,
                                                   Rounding rounding) const {
-    if (rules_.mpfr_only || !has_quick_form(operation)) return std::nullopt;
+    if (rules_.mpfr_only || !has_quick_doubles(operation)) return std::nullopt;
     const auto value = [&](Encoding x) {
       return argument_.format() == FormatTraits<F>::id ? FPBits<F>::from_bits(x).to_double()
                                                        : argument_.approximate(x);
     };
-    const double stand_in =
-        operation.function->quick({value(input[0]), value(input[1]), rounding,
-                                   argument_layout_.precision, argument_layout_.emin});
+    double stand_in = 0;
+    quick_doubles(operation.function->quick, quick_setting(operation, rounding),
+                  std::array{value(input[0])}, value(input[1]), &stand_in);
     if (stand_in == no_stand_in) return std::nullopt;
     return stand_in;
   }

@@ -8,6 +8,7 @@
 
 #include "fpmath/utils/audit/list_runner.h"
 #include "fpmath/utils/audit/search/cluster_runner.h"
+#include "fpmath/utils/audit/search/dense_sampler.h"
 #include "fpmath/utils/audit/search/distance_runner.h"
 #include "fpmath/utils/inputs/ties.h"
 #include "fpmath/utils/oracle/proof/local_model.h"
@@ -34,16 +35,24 @@ class BoxSampler {
         box_(box),
         line_(operation_.argument_type()),
         random_(box.seed),
-        mpfr_only_(request.oracle == Oracle::mpfr),
+        request_(request),
         clusters_(trial, request.is_judged_on_host()),
-        mpfr_(judge_for(operation_, trial.limit)),
-        tallies_(trial.modes.size()) {}
+        tallies_(trial.modes.size()) {
+    if (box.is_dense && !by_distance && !excluded_)
+      dense_.emplace(trial, box, tallies_,
+                     request_.oracle == Oracle::mpfr ? &one_by_one_ : nullptr);
+  }
 
   std::vector<Tally> run() && {
-    for (int i = 0; i < box_.clusters; ++i)
+    // A conversion's own samples lie near its ties.
+    const bool is_done = dense_ && dense_->add_exact() && !operation_.function->is_conversion;
+    for (int i = 0; !is_done && i < box_.clusters; ++i)
       sample_cluster(i == 0 && box_.hint ? *box_.hint : any_centre());
-    run_list(trial_, std::move(for_mpfr_), *mpfr_, tallies_);
-    if (box_.seed % boxes_for_one_check == 0) clusters_.check(tallies_);
+    run_list(trial_, std::move(one_by_one_), request_.oracle_for_lists(), tallies_);
+    if (box_.seed % boxes_for_one_check == 0) {
+      clusters_.check(tallies_);
+      if (dense_) dense_->check();
+    }
     return std::move(tallies_);
   }
 
@@ -81,12 +90,16 @@ class BoxSampler {
     return centre;
   }
 
+  [[nodiscard]] bool has_clusters() const {
+    return operation_.function->series &&
+           (by_distance || (operation_.format == FormatTraits<F>::id &&
+                            operation_.result_type() == operation_.type));
+  }
+
   /// Nothing where a special case may excuse a result, or no polynomial fits.
   std::optional<Cluster> cluster_around(const Input& centre) {
     const Ruling ruling = operation_.ruling(centre);
-    const bool has_types = by_distance || (operation_.format == FormatTraits<F>::id &&
-                                           operation_.result_type() == operation_.type);
-    if (!has_types || ruling.any_result || ruling.either_sign) return std::nullopt;
+    if (!has_clusters() || ruling.any_result || ruling.either_sign) return std::nullopt;
     const Stretch& side = box_.sides[0];
     const auto model = LocalModel::around(operation_, centre, bit_width(side.width()));
     if (!model) return std::nullopt;
@@ -123,24 +136,27 @@ class BoxSampler {
   }
 
   void sample_cluster(const Input& centre) {
-    const std::optional<Cluster> cluster = cluster_around(centre);
+    const bool is_modelled =
+        dense_ && (!has_clusters() || dense_->turns_fast_at(centre)) && dense_->add_around(centre);
+    const std::optional<Cluster> cluster = is_modelled ? std::nullopt : cluster_around(centre);
     std::vector<Input> inputs;
     if (cluster) {
       const bool decides = decides_enough(*cluster);
-      if (decides && !mpfr_only_ && excludes_none(*cluster, centre))
+      if (decides && request_.oracle == Oracle::certified && excludes_none(*cluster, centre))
         return clusters_.add(*cluster, centre, tallies_);
       inputs.assign(decides ? cluster->size : std::min<std::size_t>(cluster->size, exact_samples),
                     centre);
       for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i][0] = cluster->sample(i);
     } else {
-      // MPFR is quick for an exact operation, and MPC slow for a complex one.
+      // An exact operation is quick, and a complex one slow. Beside a model's samples, a few vary
+      // the other arguments too.
       const Function& function = *operation_.function;
-      inputs.resize(function.is_exact()                 ? 2 * exact_samples
-                    : function.rules == CRules::complex ? exact_samples / 16
-                                                        : exact_samples);
+      const bool takes_few =
+          function.rules == CRules::complex || (is_modelled && !function.is_conversion);
+      inputs.resize(takes_few ? exact_samples / 16 : exact_samples * (function.is_exact() ? 2 : 1));
       for (Input& input : inputs) input = anywhere_or_near_tie();
     }
-    for_mpfr_.insert(for_mpfr_.end(), inputs.begin(), inputs.end());
+    one_by_one_.insert(one_by_one_.end(), inputs.begin(), inputs.end());
   }
 
   const Trial& trial_;
@@ -149,12 +165,12 @@ class BoxSampler {
   const Box& box_;
   NumberLine line_;
   Random random_;
-  bool mpfr_only_;
+  const AuditRequest& request_;
   Runner clusters_;
-  std::unique_ptr<Judge> mpfr_;
   /// They share one batch, since handing it to the subject's process costs as much as 30 of them.
-  std::vector<Input> for_mpfr_;
+  std::vector<Input> one_by_one_;
   std::vector<Tally> tallies_;
+  std::optional<DenseSampler> dense_;
 };
 
 }  // namespace

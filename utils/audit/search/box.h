@@ -16,9 +16,11 @@ struct Box {
   /// An input of the box with a large error, near which some samples are taken.
   std::optional<Input> hint{};
   std::uint64_t seed = 0;
-  /// Each has `cluster_size` samples, or a few where each needs MPFR.
+  /// Each has `cluster_size` samples where the SIMD comparer serves, and a few elsewhere.
   int clusters = 0;
   std::uint32_t cluster_size = 0;
+  /// Whether a `DenseSampler` takes many more, where it can.
+  bool is_dense = false;
 };
 
 /// A tally for each mode. The inputs are the same whichever the oracle, and wherever they are

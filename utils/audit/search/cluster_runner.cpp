@@ -4,7 +4,6 @@
 
 #include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/audit/plot/plot_watch.h"
-#include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath::inline audit {
 
@@ -24,13 +23,6 @@ void ClusterRunner<F>::add(const Cluster& cluster, const Input& others, std::spa
   }
   if (!left.empty()) add_from_host(cluster, others, left, tallies);
   tallies.front().exact_calls += judge_.take_exact_calls();
-}
-
-template <Format F>
-void ClusterRunner<F>::check(std::span<const Tally> tallies) const {
-  SelfCheck self_check(trial_.operation(), trial_.limit);
-  for (std::size_t mode = 0; mode < samples_.size(); ++mode)
-    self_check.check_job(tallies[mode], samples_[mode], trial_.effective(trial_.modes[mode]));
 }
 
 template <Format F>

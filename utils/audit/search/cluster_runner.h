@@ -22,7 +22,7 @@ class ClusterRunner {
   /// Adds to a tally for each mode. The other arguments are as in `others`.
   void add(const Cluster& cluster, const Input& others, std::span<Tally> tallies);
   /// Checks the tallies, to which all was added, by the last cluster's first call.
-  void check(std::span<const Tally> tallies) const;
+  void check(std::span<const Tally> tallies) const { self_check(trial_, tallies, samples_); }
 
  private:
   bool add_from_device(const Cluster& cluster, Input input, std::size_t mode, Tally& tally);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fpmath/utils/audit/plot/plot_watch.h"
-#include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath::inline audit {
 
@@ -34,12 +33,6 @@ void DistanceRunner::add(const Cluster& cluster, const Input& others, std::span<
     }
   }
   tallies.front().exact_calls += comparer_.take_exact_calls();
-}
-
-void DistanceRunner::check(std::span<const Tally> tallies) const {
-  SelfCheck self_check(trial_.operation(), trial_.limit);
-  for (std::size_t mode = 0; mode < samples_.size(); ++mode)
-    self_check.check_job(tallies[mode], samples_[mode], trial_.effective(trial_.modes[mode]));
 }
 
 }  // namespace fpmath::inline audit

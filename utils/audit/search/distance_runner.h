@@ -18,7 +18,7 @@ class DistanceRunner {
       : trial_(trial), comparer_(trial.operation(), trial.limit), calls_(trial) {}
 
   void add(const Cluster& cluster, const Input& others, std::span<Tally> tallies);
-  void check(std::span<const Tally> tallies) const;
+  void check(std::span<const Tally> tallies) const { self_check(trial_, tallies, samples_); }
 
  private:
   const Trial& trial_;

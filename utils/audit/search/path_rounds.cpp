@@ -33,7 +33,7 @@ PathRounds::PathRounds(const AuditContext& context, std::string job_name)
       job_name_(std::move(job_name)),
       learner_(path_learner(context.subject)),
       random_(Random(context.request.search.seed).next()),
-      has_more_(!context.request.search.quick && !context.request.search.blind) {
+      has_more_(!context.request.search.quick && !context.request.search.pinned) {
   const Trial& trial = context.trial;
   request_.ranges = stretches_of(ranges_or_all(trial.operation(), context.request.ranges));
   if (trial.excluded) request_.excluded = trial.excluded->text();

@@ -440,6 +440,7 @@ class Search {
       box.seed = random_.next();
       box.clusters = 2 * split;
       box.cluster_size = samples * factor_ / split;
+      box.is_dense = !first_survey && !is_quick() && !context_.request.search.pinned;
     }
     const auto results = sample_boxes(context_, boxes, "box");
     boxes_ += boxes.size();

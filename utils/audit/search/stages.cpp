@@ -28,6 +28,9 @@ Row Stages::row(std::size_t mode) const {
   const Trial& trial = context_.trial;
   std::uint64_t options = hash_word(search.seed, hash_of_list(search.recalled));
   options = hash_of(std::as_bytes(std::span(&context_.request.oracle, 1)), options);
+  // This number changes whenever the same options come to lead to other inputs.
+  constexpr std::uint64_t sampling = 2;
+  options = hash_word(sampling, options);
   // The limit decides whether hard cases are tried.
   options = hash_word(std::bit_cast<std::uint64_t>(trial.limit.max_ulp), options);
   options = hash_word(trial.limit.correctly_rounded ? 1 : 0, options);

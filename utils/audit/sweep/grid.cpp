@@ -7,6 +7,7 @@
 #include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/audit/sweep/running_total.h"
 #include "fpmath/utils/audit/sweep/tiling.h"
+#include "fpmath/utils/oracle/functions/quick_doubles.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath::inline audit {
@@ -21,6 +22,7 @@ class GridSweep {
         trial_(context.trial),
         ranges_(ranges_or_all(trial_.operation(), context.request.ranges)),
         device_(device_for_tiles(trial_, context.request)),
+        tile_judge_(device_ == nullptr ? device_to_judge_tiles() : nullptr),
         is_long_(device_ != nullptr || size_of(ranges_) > most_to_sweep),
         tiling_(trial_.subject, ranges_, tile_size()) {}
 
@@ -39,17 +41,30 @@ class GridSweep {
   }
 
  private:
+  /// Setting up a device takes as long as judging a short sweep on the host. A checkpoint with the
+  /// host's tiles goes on with those.
+  [[nodiscard]] const DeviceAuditor* device_to_judge_tiles() const {
+    const DeviceAuditor* const device = trial_.subject.device_auditor();
+    const AuditRequest& request = context_.request;
+    const bool is_wanted = request.oracle == Oracle::certified && !request.is_judged_on_host() &&
+                           size_of(ranges_) > 0x1p26 &&
+                           context_.scheduler.recorded("tile ").empty();
+    return is_wanted && device != nullptr && device->judges_tiles(trial_) ? device : nullptr;
+  }
+
   /// A long sweep's tile takes about a tenth of a second.
   [[nodiscard]] std::uint64_t tile_size() const {
     const Operation& operation = trial_.operation();
     if (device_ != nullptr)
       return std::uint64_t{1} << (operation.format == FormatId::binary64 ? 36 : 32);
-    return is_long_ ? 1 << 24 : has_quick_form(operation) ? 1 << 20 : 1 << 18;
+    if (tile_judge_ != nullptr && !is_long_) return 1 << 23;
+    return is_long_ ? 1 << 24 : has_quick_doubles(operation) ? 1 << 20 : 1 << 18;
   }
 
   /// What the keys of all its jobs start with.
   [[nodiscard]] std::string kind() const {
     if (device_ != nullptr) return fmt::format("device{} tile ", device_->own_build());
+    if (tile_judge_ != nullptr && !is_long_) return "large tile ";
     return fmt::format("{}{}tile ", is_long_ ? "long " : "",
                        combinations_mixed(trial_.subject) > 1 ? "mixed " : "");
   }
@@ -62,6 +77,9 @@ class GridSweep {
 
   [[nodiscard]] std::vector<Tally> sweep_one(const Tile& tile) const {
     if (device_ != nullptr) return device_->sweep_tile(trial_, ranges_, tile, context_.threads());
+    if (tile_judge_ != nullptr) {
+      if (auto tallies = tile_judge_->judge_tile(trial_, ranges_, tile)) return std::move(*tallies);
+    }
     return sweep_tile(trial_, ranges_, tile, context_.request.oracle == Oracle::mpfr);
   }
 
@@ -120,7 +138,7 @@ class GridSweep {
     const double few = std::max(most_to_sweep, 64 * static_cast<double>(tile_size()));
     if (!context_.scheduler.workers().show_progress || inputs <= few) return;
     try {
-      announce_duration(inputs * seconds_for_each_input() / jobs_at_once());
+      context_.progress.announce(inputs * seconds_for_each_input() / jobs_at_once());
     } catch (const SubjectFailure&) {
       // The sweep will come to that input too, and report it.
       return;
@@ -171,7 +189,9 @@ class GridSweep {
   const AuditContext& context_;
   const Trial& trial_;
   std::vector<Range> ranges_;
+  /// The one for `--sweep`, or else one that judges what it can of each tile.
   const DeviceAuditor* device_;
+  const DeviceAuditor* tile_judge_;
   bool is_long_;
   Tiling tiling_;
 };

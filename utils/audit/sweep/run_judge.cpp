@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "fpmath/utils/audit/plot/plot_watch.h"
-#include "fpmath/utils/oracle/functions/quick_pairs.h"
+#include "fpmath/utils/audit/value_runner.h"
+#include "fpmath/utils/oracle/functions/quick_doubles.h"
 #include "fpmath/utils/oracle/proof/block_finder.h"
 #include "fpmath/utils/oracle/proof/certify.h"
+#include "fpmath/utils/oracle/proof/flat.h"
 #include "fpmath/utils/oracle/proof/local_model.h"
 #include "fpmath/utils/oracle/proof/wide_model.h"
 #include "fpmath/utils/verdict/distance_comparer.h"
@@ -19,8 +22,8 @@ namespace {
 
 /// The first `count` calls of the run, which it then loses.
 Run take_from(Run& run, std::uint32_t count) {
-  const Run front{run.first, count, run.place, run.ahead};
-  run = {run.at(count), run.count - count, run.place + count, run.ahead - count};
+  const Run front{run.first, count, run.place, run.ahead, run.argument};
+  run = {run.at(count), run.count - count, run.place + count, run.ahead - count, run.argument};
   return front;
 }
 
@@ -54,20 +57,59 @@ class ByMpfr : public RunJudge {
   std::unique_ptr<Judge> mpfr_;
 };
 
+/// A proof costs as much as some tens of MPFR's values, so a shorter row gets none.
+constexpr std::uint32_t least_row = 256;
+
+/// For any format and any argument. A run that no value or model fits is halved.
+class ByValues : public ByMpfr {
+ public:
+  explicit ByValues(const Trial& trial) : ByMpfr(trial), trial_(trial) {}
+
+  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    if (has_quick_values(operation_))
+      return runner().add_exact(calls, run.place, run.count, tallies);
+    if (run.count < least_row || !WideModel::serves(operation_, run.argument))
+      return ByMpfr::add(run, calls, tallies);
+    if (const auto flat = flat_value(operation_, run.first, run.at(run.count - 1), run.argument))
+      return runner().add_flat(*flat, calls, run.place, run.count, tallies);
+
+    const std::uint32_t half = run.count / 2;
+    const auto reach = static_cast<int>(std::bit_width(half));
+    const auto model = WideModel::fit(operation_, {.centre = run.at(half),
+                                                   .argument = run.argument,
+                                                   .reach = reach,
+                                                   .least_reach = reach,
+                                                   .is_thorough = run.count >= 16 * least_row});
+    if (!model) {
+      Run rest = run;
+      ByValues::add(take_from(rest, half), calls, tallies);
+      return ByValues::add(rest, calls, tallies);
+    }
+    numbers_.resize(run.count);
+    std::iota(numbers_.begin(), numbers_.end(), -std::int64_t{half});
+    runner().add_modelled(*model, numbers_, calls, run.place, tallies);
+  }
+
+ private:
+  ValueRunner& runner() { return runner_ ? *runner_ : runner_.emplace(trial_); }
+
+  const Trial& trial_;
+  std::optional<ValueRunner> runner_;
+  std::vector<std::int64_t> numbers_;
+};
+
 /// Computes `Function::quick` for runs of at most `stand_ins_at_once` calls.
 class QuickValues {
  public:
   explicit QuickValues(const Operation& operation)
-      : function_(*operation.function), argument_(operation.argument_type()) {}
+      : operation_(operation), argument_(operation.argument_type()) {}
 
   /// `values` holds those for the mode before, which mostly serve this one too.
   void compute(const Run& run, std::size_t mode, Rounding rounding, double* values) {
-    if (mode > 0 && !function_.reads_rounding) return;
+    if (mode > 0 && !operation_.function->reads_rounding) return;
     if (run.first[0] != first_ || run.count != x_.size()) decode_first_arguments(run);
-    const FormatLayout layout = layout_of(argument_.format());
-    const QuickCall call{0, argument_.approximate(run.first[1]), rounding, layout.precision,
-                         layout.emin};
-    quick::for_each_first(function_.quick, call, x_, values);
+    quick_doubles(operation_.function->quick, quick_setting(operation_, rounding), x_,
+                  argument_.approximate(run.first[1]), values);
   }
 
  private:
@@ -85,7 +127,7 @@ class QuickValues {
     }
   }
 
-  const Function& function_;
+  const Operation& operation_;
   Type argument_;
   /// The values of the first arguments, and the first one's encoding.
   std::vector<double> x_;
@@ -93,55 +135,48 @@ class QuickValues {
 };
 
 /// For an integer result. One that is right only needs counting.
-class ByQuickIntegers final : public ByMpfr {
+class ByQuickIntegers final : public ByValues {
  public:
-  explicit ByQuickIntegers(const Trial& trial) : ByMpfr(trial), quick_(operation_) {}
+  explicit ByQuickIntegers(const Trial& trial) : ByValues(trial), quick_(operation_) {}
 
   void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    if (run.argument > 0) return ByValues::add(run, calls, tallies);
     for (Run rest = run; rest.count > 0;) {
       const Run some = take_from(rest, std::min<std::uint32_t>(rest.count, stand_ins_at_once));
       for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
         quick_.compute(some, mode, modes_[mode].rounding, values_.data());
-        add_in_mode(some, calls.results(mode), mode, tallies);
+        add_in_mode(some, calls, mode, tallies);
       }
     }
   }
 
  private:
-  void add_in_mode(const Run& run, const void* results, std::size_t mode,
-                   std::span<Tally> tallies) {
+  void add_in_mode(const Run& run, const Calls& calls, std::size_t mode, std::span<Tally> tallies) {
     const Type type = operation_.result_type();
     const Match match = operation_.function->match;
-    std::uint32_t right = 0;
-    std::uint32_t first_right = 0;
-    // The results between two that go to MPFR are right.
-    ErrorSink* const sink = sink_of_job(mode);
-    std::uint32_t plotted = 0;
-    const auto plot_up_to = [&](std::uint32_t end) {
-      if (sink != nullptr) sink->add(run.at(plotted), {}, end - plotted);
-      plotted = end + 1;
+    const auto add_right = [&](std::uint32_t from, std::uint32_t end) {
+      if (from == end) return;
+      tallies[mode].add({run.at(from), calls.result(mode, run.place + from)}, {}, end - from);
+      if (ErrorSink* sink = sink_of_job(mode)) sink->add(run.at(from), {}, end - from);
     };
+    const void* const results =
+        static_cast<const char*>(calls.results(mode)) + run.place * type.bytes();
+    if (are_plainly_right(match, type, results, std::span(values_).first(run.count)))
+      return add_right(0, run.count);
+    std::uint32_t added = 0;
     for (std::uint32_t i = 0; i < run.count; ++i) {
-      const Encoding result = type.load(results, run.place + i);
-      if (values_[i] == no_stand_in || !matches(match, type, result, ExactInteger(values_[i]))) {
-        add_one({run.at(i), result}, mode, tallies);
-        plot_up_to(i);
-      } else if (right++ == 0) {
-        first_right = i;
-      }
+      const Encoding result = type.load(results, i);
+      if (values_[i] != no_stand_in && matches(match, type, result, ExactInteger(values_[i])))
+        continue;
+      add_right(std::exchange(added, i + 1), i);
+      add_one({run.at(i), result}, mode, tallies);
     }
-    plot_up_to(run.count);
-    if (right > 0)
-      tallies[mode].add({run.at(first_right), type.load(results, run.place + first_right)}, {},
-                        right);
+    add_right(added, run.count);
   }
 
   QuickValues quick_;
   std::array<double, stand_ins_at_once> values_{};
 };
-
-/// A proof costs as much as some tens of MPFR's values, so a shorter row gets none.
-constexpr std::uint32_t least_row = 256;
 
 /// How many of a run's first inputs have stand-ins, or else have none.
 struct Cover {
@@ -212,7 +247,18 @@ class ModelSource {
       model_ = LocalModel::around(operation_, centre_, std::countr_zero(reach));
       if (!model_ || model_->reach() == reach) break;
     }
+    if (model_ && hugs_boundaries(model_->polynomial())) model_.reset();
     reach_ = model_ ? reach : std::max(reach / 16, least_row / 4);
+  }
+
+  /// Such values decide nothing, as those of sin near 0 do not.
+  [[nodiscard]] bool hugs_boundaries(const LocalPolynomial& polynomial) const {
+    if (operation_.result_type() != FormatId::binary64 || operation_.type.is_integer())
+      return false;
+    const auto centre = static_cast<std::uint64_t>(centre_[0]);
+    return std::ranges::none_of(std::array{centre - 7, centre, centre + 12}, [&](std::uint64_t x) {
+      return polynomial.decides(polynomial.reference<double>(x));
+    });
   }
 
   [[nodiscard]] std::uint32_t covered(const Run& run) const {
@@ -231,21 +277,22 @@ class ModelSource {
 
 /// F is the result's format.
 template <Format F, typename Source>
-class ByStandIns final : public ByMpfr {
+class ByStandIns final : public ByValues {
  public:
   explicit ByStandIns(const Trial& trial)
-      : ByMpfr(trial),
+      : ByValues(trial),
         judge_(operation_, trial.limit, modes_.size() > 1 ? Memory::batch : Memory::one_input),
         source_(operation_) {}
 
   void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
+    if (run.argument > 0) return ByValues::add(run, calls, tallies);
     for (Run rest = run; rest.count > 0;) {
       const Cover cover = source_.cover(rest);
-      const Run some = take_from(rest, std::min<std::uint32_t>(cover.count, stand_ins_at_once));
       if (!cover.has_stand_ins) {
-        ByMpfr::add(some, calls, tallies);
+        ByValues::add(take_from(rest, cover.count), calls, tallies);
         continue;
       }
+      const Run some = take_from(rest, std::min<std::uint32_t>(cover.count, stand_ins_at_once));
       auto& stand_ins = judge_.stand_ins();
       stand_ins.number_from(static_cast<std::uint64_t>(some.first[0]), some.count);
       for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
@@ -264,64 +311,6 @@ class ByStandIns final : public ByMpfr {
   Source source_;
 };
 
-/// For results in the format F, which is wider than the comparer's lanes. A run that no model fits
-/// is halved.
-template <Format F>
-class ByWideModels final : public ByMpfr {
- public:
-  explicit ByWideModels(const Trial& trial)
-      : ByMpfr(trial), limit_(trial.limit), scalar_(operation_, trial.limit) {}
-
-  void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
-    if (run.count < least_row) return ByMpfr::add(run, calls, tallies);
-    const std::optional<WideModel> model = WideModel::over(operation_, run.first, run.count);
-    if (!model) {
-      Run rest = run;
-      add(take_from(rest, run.count / 2), calls, tallies);
-      return add(rest, calls, tallies);
-    }
-    for (std::size_t mode = 0; mode < modes_.size(); ++mode) {
-      add_in_mode(*model, run, static_cast<const F*>(calls.results(mode)) + run.place, mode,
-                  tallies[mode]);
-    }
-    tallies.front().exact_calls += scalar_.take_exact_calls();
-  }
-
- private:
-  /// Inlining keeps the usual verdict, that of a correct result, in registers.
-  [[gnu::flatten]] void add_in_mode(const WideModel& model, const Run& run, const F* results,
-                                    std::size_t mode, Tally& tally) {
-    const Mode effective = modes_[mode];
-    ErrorSink* const sink = sink_of_job(mode);
-    Case one{run.first};
-    for (std::uint32_t i = 0; i < run.count; ++i, ++one.input[0]) {
-      const FPBits<F> result(results[i]);
-      one.result = result.bits();
-      const std::optional<Reference<F>> exact = model.reference<F>(i);
-      if (exact && !limit_.restricted && sink == nullptr) {
-        const Verdict plain = plain_verdict(result, *exact, stand_in_tolerance, effective, limit_);
-        if (plain.outcome == Outcome::correct && plain.breach == Breach::no) {
-          tally.add(one, plain);
-          continue;
-        }
-      }
-      add_unusual(one, exact, effective, tally, sink);
-    }
-  }
-
-  [[gnu::noinline]] void add_unusual(const Case& one, const std::optional<Reference<F>>& exact,
-                                     Mode mode, Tally& tally, ErrorSink* sink) {
-    const Verdict verdict =
-        exact ? scalar_.verdict(one.input, one.result, mode, *exact, stand_in_tolerance)
-              : scalar_.verdict(one.input, one.result, mode);
-    tally.add_with_example(one, verdict);
-    if (sink != nullptr) sink->add(one.input, verdict);
-  }
-
-  Limit limit_;
-  ScalarJudge<F> scalar_;
-};
-
 /// For a pair or an integer that stands for a real value, and for an integer's exact conversion.
 class ByDistance final : public ByMpfr {
  public:
@@ -332,7 +321,8 @@ class ByDistance final : public ByMpfr {
         models_(operation_) {}
 
   void add(const Run& run, const Calls& calls, std::span<Tally> tallies) override {
-    const bool is_exact = has_quick_form(operation_);
+    if (run.argument > 0) return ByMpfr::add(run, calls, tallies);
+    const bool is_exact = has_quick_doubles(operation_);
     for (Run rest = run; rest.count > 0;) {
       const Cover cover = is_exact ? Cover{rest.count, true} : models_.cover(rest);
       const Run some = take_from(rest, std::min<std::uint32_t>(cover.count, stand_ins_at_once));
@@ -364,34 +354,34 @@ class ByDistance final : public ByMpfr {
 
 }  // namespace
 
-bool has_quick_form(const Operation& operation) {
-  return operation.function->quick != nullptr && operation.argument_type().width() <= 32;
+std::uint32_t least_run(const Operation& operation) {
+  // Short formats have short binades, and their quick forms need no proof.
+  return has_quick_doubles(operation) && operation.argument_type().width() <= 16 ? 16 : least_row;
 }
 
 std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only) {
   const Operation& operation = trial.operation();
   const Type result = operation.result_type();
   const bool converts_exactly =
-      operation.type.is_integer() && result == FormatId::binary64 && has_quick_form(operation);
+      operation.type.is_integer() && result == FormatId::binary64 && has_quick_doubles(operation);
   if (!mpfr_only && (operation.is_judged_by_distance() || converts_exactly))
     return std::make_unique<ByDistance>(trial);
-  if (!mpfr_only && result.is_integer() && has_quick_form(operation))
+  if (!mpfr_only && result.is_integer() && has_quick_doubles(operation))
     return std::make_unique<ByQuickIntegers>(trial);
-  if (mpfr_only || result.is_integer() || (result.width() > 64 && !operation.function->series))
-    return std::make_unique<ByMpfr>(trial);
-  if (result == FormatId::x87) return std::make_unique<ByWideModels<Float80>>(trial);
-  if (result == FormatId::binary128) return std::make_unique<ByWideModels<Float128>>(trial);
+  if (mpfr_only) return std::make_unique<ByMpfr>(trial);
+  if (result.is_integer() || result.width() > 64) return std::make_unique<ByValues>(trial);
   return visit_format_of_width<4, 64>(
       result.format(), [&]<Format F>(F) -> std::unique_ptr<RunJudge> {
         if constexpr (FormatTraits<F>::width <= 32) {
           // A smooth function's quick form answers only for 16 bits.
           const bool is_quick =
-              has_quick_form(operation) &&
+              has_quick_doubles(operation) &&
               (!operation.function->series || operation.argument_type().width() <= 16);
           if (is_quick) return std::make_unique<ByStandIns<F, QuickSource>>(trial);
           if (can_certify_pieces(operation) && !operation.function->reads_rounding)
             return std::make_unique<ByStandIns<F, BlockSource>>(trial);
         }
+        if (!operation.function->series) return std::make_unique<ByValues>(trial);
         return std::make_unique<ByStandIns<F, ModelSource>>(trial);
       });
 }

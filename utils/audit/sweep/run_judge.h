@@ -9,8 +9,7 @@
 
 namespace fpmath::inline audit {
 
-/// Calls whose first arguments are consecutive encodings of one binade, and whose other arguments
-/// are the same.
+/// Calls in which one argument takes consecutive encodings of one binade, and the others stay.
 struct Run {
   Input first;
   std::uint32_t count;
@@ -18,9 +17,12 @@ struct Run {
   std::size_t place;
   /// The inputs from the first to the end of its job's row, which may come in later runs.
   std::uint32_t ahead;
+  int argument = 0;
 
   [[nodiscard]] Input at(std::uint32_t i) const {
-    return {first[0] + i, first[1], first[2], first[3]};
+    Input input = first;
+    input[argument] += i;
+    return input;
   }
 };
 
@@ -35,8 +37,8 @@ class RunJudge {
   virtual void add(const Run& run, const Calls& calls, std::span<Tally> tallies) = 0;
 };
 
-/// Whether `Function::quick` serves the operation.
-[[nodiscard]] bool has_quick_form(const Operation& operation);
+/// Runs of fewer first arguments than this are slow.
+[[nodiscard]] std::uint32_t least_run(const Operation& operation);
 
 /// `trial` outlives it.
 [[nodiscard]] std::unique_ptr<RunJudge> run_judge_for(const Trial& trial, bool mpfr_only);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "fpmath/utils/support/internal_error.h"
 #include "fpmath/utils/verdict/self_check.h"
 
 namespace fpmath::inline audit {
@@ -32,7 +33,21 @@ class TileSweep {
     calls_.reserve(batch_size_);
   }
 
-  std::vector<Tally> run(const Combinations& combinations) && {
+  std::vector<Tally> run(std::span<const Range> ranges) && {
+    const Combinations combinations(trial_.subject, ranges);
+    // With few first arguments, the runs go along a later one.
+    const int later = combinations.fastest();
+    const bool goes_across = tile_.count < least_run(trial_.operation()) && later > 0 &&
+                             mixed_ == 1 && !trial_.excluded &&
+                             ranges[later].size() > static_cast<double>(tile_.count);
+    goes_across ? add_along_later(combinations) : add_along_first(combinations);
+    judge_batch();
+    self_check(trial_, tallies_, samples_);
+    return std::move(tallies_);
+  }
+
+ private:
+  void add_along_first(const Combinations& combinations) {
     const auto length = static_cast<std::uint32_t>(batch_size_ / mixed_);
     const auto count = static_cast<std::uint32_t>(tile_.count);
     for (std::uint32_t x = 0; x < count; x += length) {
@@ -42,14 +57,20 @@ class TileSweep {
         add_unexcluded({first, std::min(length, count - x), 0, count - x});
       }
     }
-    judge_batch();
-    SelfCheck self_check(trial_.operation(), trial_.limit);
-    for (std::size_t mode = 0; mode < samples_.size(); ++mode)
-      self_check.check_job(tallies_[mode], samples_[mode], trial_.effective(trial_.modes[mode]));
-    return std::move(tallies_);
   }
 
- private:
+  void add_along_later(const Combinations& combinations) {
+    for (std::uint64_t done = 0; done < tile_.combinations;) {
+      const auto most = std::min<std::uint64_t>(batch_size_, tile_.combinations - done);
+      Run run = combinations.run_from(tile_.first_combination + done, most);
+      for (std::uint64_t x = 0; x < tile_.count; ++x) {
+        run.first[0] = tile_.first + x;
+        add(run);
+      }
+      done += run.count;
+    }
+  }
+
   /// Halves the run until the exclusion holds for all of it, or for none.
   void add_unexcluded(const Run& run) {
     std::optional<bool> is_excluded = false;
@@ -68,7 +89,7 @@ class TileSweep {
     if (filled_ + run.count > batch_size_) judge_batch();
     run.place = filled_;
     for (int k = 0; k < trial_.operation().arity(); ++k)
-      calls_.fill(k, run.place, run.count, run.first[k], k == 0 ? 1 : 0);
+      calls_.fill(k, run.place, run.count, run.first[k], k == run.argument ? 1 : 0);
     filled_ += run.count;
     runs_.push_back(run);
   }
@@ -119,6 +140,9 @@ Combinations::Combinations(const Subject& subject, std::span<const Range> ranges
     : operation_(subject.operation()),
       ranges_(ranges),
       count_(static_cast<std::uint64_t>(size_of(ranges.subspan(1)))) {
+  for (std::size_t k = 1; k < ranges.size(); ++k) {
+    if (ranges[k].size() > 1) fastest_ = static_cast<int>(k);
+  }
   if (combinations_mixed(subject) == 1) return;
   step_ = scattered(1, count_);
   while (std::gcd(step_, count_) != 1) ++step_;
@@ -135,13 +159,27 @@ Input Combinations::operator[](std::uint64_t number) const {
   return input;
 }
 
+Run Combinations::run_from(std::uint64_t number, std::uint32_t most) const {
+  FPMATH_ASSERT(step_ == 1 && fastest_ > 0);
+  const NumberLine line(operation_.argument_type(fastest_));
+  Input input = (*this)[number];
+  const Ordinal x = line.ordinal(input[fastest_]);
+  const auto stretch = std::ranges::lower_bound(ranges_[fastest_].stretches, x, {}, &Stretch::last);
+  // Integers have no binades, but their encodings jump at 0.
+  const Ordinal in_binade = line.type().is_integer() ? INT32_MAX : line.info().min_normal() - 1;
+  const Ordinal last = std::min({stretch->last, x | in_binade, x + most - 1});
+  input[fastest_] = std::min(input[fastest_], line.encoding(last));
+  const auto count = static_cast<std::uint32_t>(last - x + 1);
+  return {input, count, 0, count, fastest_};
+}
+
 std::uint32_t combinations_mixed(const Subject& subject) {
   return subject.lanes() > 1 && subject.operation().arity() > 1 ? 16 : 1;
 }
 
 std::vector<Tally> sweep_tile(const Trial& trial, std::span<const Range> ranges, const Tile& tile,
                               bool mpfr_only) {
-  return TileSweep(trial, tile, mpfr_only).run(Combinations(trial.subject, ranges));
+  return TileSweep(trial, tile, mpfr_only).run(ranges);
 }
 
 }  // namespace fpmath::inline audit

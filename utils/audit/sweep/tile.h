@@ -31,6 +31,11 @@ class Combinations {
 
   /// Its first argument is 0.
   [[nodiscard]] Input operator[](std::uint64_t number) const;
+  /// The last argument that has more than one value, or 0. Neighbouring numbers differ in it.
+  [[nodiscard]] int fastest() const { return fastest_; }
+  /// The combinations from this number on, `most` at the most, as far as they make one run. Its
+  /// first argument is 0. Neighbouring numbers must stand for neighbouring combinations.
+  [[nodiscard]] Run run_from(std::uint64_t number, std::uint32_t most) const;
 
  private:
   const Operation& operation_;
@@ -38,6 +43,7 @@ class Combinations {
   /// At most 2^32.
   std::uint64_t count_;
   std::uint64_t step_ = 1;
+  int fastest_ = 0;
 };
 
 /// The combinations that are mixed among neighbouring calls, so that no lane can get by with the

@@ -7,7 +7,6 @@
 #include <mutex>
 
 #include "fpmath/utils/oracle/expression/expression.h"
-#include "fpmath/utils/oracle/functions/quick.h"
 #include "fpmath/utils/oracle/mpfr/exact_values.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
@@ -26,11 +25,6 @@ const Function* called_plainly(const expressions::Graph& graph) {
   return root.function;
 }
 
-template <int Width>
-double low_bits_of(const QuickCall& call) {
-  return call.x - std::floor(std::ldexp(call.x, -Width)) * std::ldexp(1, Width);
-}
-
 /// C converts an integer to an unsigned type modulo 2^width.
 void wrap_to(int width, Function& conversion) {
   conversion.value = [width](mpfr_ptr y, const Call& call, mpfr_rnd_t mode) {
@@ -40,10 +34,7 @@ void wrap_to(int width, Function& conversion) {
     if (mpfr_sgn(rest.get()) < 0) mpfr_add(rest, rest, modulus, MPFR_RNDN);
     return mpfr_abs(y, rest.get(), mode);
   };
-  conversion.quick = width == 8    ? low_bits_of<8>
-                     : width == 16 ? low_bits_of<16>
-                     : width == 32 ? low_bits_of<32>
-                                   : nullptr;
+  conversion.quick = width <= 32 ? Quick::wrapped : Quick::none;
 }
 
 /// A conversion from or to an integer, if `text` is one. Its value is exact, so it needs no series.
@@ -57,10 +48,10 @@ std::optional<Function> integer_conversion(std::string_view text, Type format, T
     return true;
   };
   const bool found =
-      is("x", mpfr_set, quick::identity) ||
-      (!format.is_integer() && (is("trunc(x)", exact_values::to_integer(MPFR_RNDZ), quick::trunc) ||
-                                is("floor(x)", exact_values::to_integer(MPFR_RNDD), quick::floor) ||
-                                is("ceil(x)", exact_values::to_integer(MPFR_RNDU), quick::ceil)));
+      is("x", mpfr_set, Quick::first) ||
+      (!format.is_integer() && (is("trunc(x)", exact_values::to_integer(MPFR_RNDZ), Quick::trunc) ||
+                                is("floor(x)", exact_values::to_integer(MPFR_RNDD), Quick::floor) ||
+                                is("ceil(x)", exact_values::to_integer(MPFR_RNDU), Quick::ceil)));
   if (!found) return std::nullopt;
   if (format.is_integer() && result.is_integer() && result.least() == 0 &&
       (format.least() < 0 || format.greatest() > result.greatest()))

@@ -1,7 +1,7 @@
 // The table's entries for complex.h. MPC gives the values, and C's Annex G what is left open.
 #include "fpmath/utils/oracle/functions/families.h"
-#include "fpmath/utils/oracle/functions/quick.h"
 #include "fpmath/utils/oracle/mpfr/complex_parts.h"
+#include "fpmath/utils/oracle/types/series.h"
 
 #include <mpc.h>
 
@@ -30,15 +30,11 @@ class Complex {
 };
 
 using ComplexUnary = int (*)(mpc_ptr, mpc_srcptr, mpc_rnd_t);
-/// MPC's function, and perhaps quicker forms of its parts.
+/// MPC's function, and perhaps formulas for its parts.
 struct Oracles {
-  Oracles(ComplexUnary whole, complex_parts::Part real_part = nullptr,
-          complex_parts::Part imaginary_part = nullptr)
-      : function(whole), real(real_part), imaginary(imaginary_part) {}
-
   ComplexUnary function;
-  complex_parts::Part real;
-  complex_parts::Part imaginary;
+  complex_parts::Part real{};
+  complex_parts::Part imaginary{};
 };
 
 using Cases = std::vector<SpecialCase>;
@@ -46,10 +42,10 @@ using Cases = std::vector<SpecialCase>;
 /// One part of what `compute(result, call, mode)` gives. The other part gets only a few bits.
 /// `off_the_axes`, if there is one, takes its place where it can.
 template <typename Compute>
-Evaluator part_of(bool imaginary, Compute compute, complex_parts::Part off_the_axes = nullptr) {
+Evaluator part_of(bool imaginary, Compute compute, complex_parts::Part off_the_axes = {}) {
   return [=](mpfr_ptr y, const Call& call, mpfr_rnd_t mode) {
-    if (off_the_axes != nullptr && mpfr_regular_p(call[0]) && mpfr_regular_p(call[1])) {
-      return off_the_axes(y, call[0], call[1], mode);
+    if (off_the_axes.can_round() && mpfr_regular_p(call[0]) && mpfr_regular_p(call[1])) {
+      return off_the_axes.round(y, call[0], call[1], mode);
     }
     const mpfr_prec_t wanted = mpfr_get_prec(y);
     Complex result(imaginary ? 2 : wanted, imaginary ? wanted : 2);
@@ -87,10 +83,17 @@ void add_complex(std::vector<Function>& table, std::string name, Oracles oracles
   const auto compute = [=](mpc_ptr result, const Call& call, mpc_rnd_t mode) {
     return oracles.function(result, Complex(call, 0).get(), mode);
   };
+  const auto part = [&](bool is_imaginary, complex_parts::Part formula, const Cases& cases) {
+    Function function{.value = part_of(is_imaginary, compute, formula), .special_cases = cases};
+    if (formula.formula != nullptr)
+      function.series_of_any = [=](std::span<const Series> z) {
+        return formula.series(z[0], z[1]);
+      };
+    return function;
+  };
   add_call(table, {.name = std::move(name), .prototype = "complex T(complex T)", .rules = rules},
-           {{"real", {.value = part_of(false, compute, oracles.real), .special_cases = real}},
-            {"imaginary",
-             {.value = part_of(true, compute, oracles.imaginary), .special_cases = imaginary}}});
+           {{"real", part(false, oracles.real, real)},
+            {"imaginary", part(true, oracles.imaginary, imaginary)}});
 }
 
 void add_power(std::vector<Function>& table) {
@@ -116,7 +119,7 @@ void add_power(std::vector<Function>& table) {
         [=, by_mpc = part_of(imaginary, compute)](mpfr_ptr y, const Call& call, mpfr_rnd_t mode) {
           const bool regular =
               std::ranges::all_of(call.arguments, [](mpfr_srcptr x) { return mpfr_regular_p(x); });
-          return regular ? complex_parts::power(y, call.arguments, imaginary, mode)
+          return regular ? complex_parts::round_power(y, call.arguments, imaginary, mode)
                          : by_mpc(y, call, mode);
         };
   };
@@ -129,11 +132,15 @@ void add_power(std::vector<Function>& table) {
                     {{any_class, any_class, any_class, special}, open},
                     {{zeros, zeros}, open},
                     {{}, {.either_zero = true, .raises = Raises::anything}}};
+  const auto series = [](bool imaginary) {
+    return [=](std::span<const Series> z) { return complex_parts::power(z, imaginary); };
+  };
   add_call(
       table,
       {.name = "cpow", .prototype = "complex T(complex T, complex T)", .rules = CRules::complex},
-      {{"real", {.value = part(false), .special_cases = cases}},
-       {"imaginary", {.value = part(true), .special_cases = cases}}});
+      {{"real", {.value = part(false), .series_of_any = series(false), .special_cases = cases}},
+       {"imaginary",
+        {.value = part(true), .series_of_any = series(true), .special_cases = cases}}});
 }
 
 void add_parts(std::vector<Function>& table) {
@@ -144,29 +151,24 @@ void add_parts(std::vector<Function>& table) {
     return mpfr_atan2(y, imaginary, real, mode);
   };
   constexpr std::string_view prototype = "T(complex T)";
-  table.insert(table.end(), {{.name = "cabs", .value = mpfr_hypot, .prototype = prototype},
-                             {.name = "carg", .value = argument, .prototype = prototype},
-                             {.name = "creal",
-                              .value = part(0),
-                              .prototype = prototype,
-                              .quick = quick::identity,
-                              .rules = CRules::quiet},
-                             {.name = "cimag",
-                              .value = part(1),
-                              .prototype = prototype,
-                              .quick = [](const QuickCall& z) { return z.y; },
-                              .rules = CRules::quiet}});
-  add_complex(table, "conj", mpc_conj, {}, {}, CRules::quiet);
-  table.end()[-2].quick = quick::identity;
-  table.back().quick = [](const QuickCall& z) { return -z.y; };
-  add_complex(table, "cproj", mpc_proj, {}, {{{any_class, nans}, {.either_zero = true}}},
+  using Z = std::span<const Series>;
+  // clang-format off
+  table.insert(table.end(), {
+    {.name = "cabs", .value = mpfr_hypot, .prototype = prototype,
+     .series_of_any = [](Z z) { return modulus_of(z[0], z[1]); }},
+    {.name = "carg", .value = argument, .prototype = prototype,
+     .series_of_any = [](Z z) { return angle_of(z[0], z[1]); }},
+    {.name = "creal", .value = part(0), .prototype = prototype, .quick = Quick::first, .rules = CRules::quiet},
+    {.name = "cimag", .value = part(1), .prototype = prototype, .quick = Quick::second, .rules = CRules::quiet},
+  });
+  // clang-format on
+  add_complex(table, "conj", {mpc_conj}, {}, {}, CRules::quiet);
+  table.end()[-2].quick = Quick::first;
+  table.back().quick = Quick::negated_second;
+  add_complex(table, "cproj", {mpc_proj}, {}, {{{any_class, nans}, {.either_zero = true}}},
               CRules::exact);
-  table.end()[-2].quick = [](const QuickCall& z) {
-    return std::isinf(z.x) || std::isinf(z.y) ? __builtin_inf() : z.x;
-  };
-  table.back().quick = [](const QuickCall& z) {
-    return std::isinf(z.x) || std::isinf(z.y) ? std::copysign(0, z.y) : z.y;
-  };
+  table.end()[-2].quick = Quick::projected_real;
+  table.back().quick = Quick::projected_imaginary;
 }
 
 }  // namespace
@@ -183,9 +185,10 @@ std::vector<Function> complex_functions() {
   add_power(table);
   add_complex(table, "cexp", {mpc_exp, parts::exp_real, parts::exp_imaginary},
               {{{infinities, wild}, sign}}, {{{minus_infinity, wild}, sign}});
-  add_complex(table, "clog", mpc_log);
-  add_complex(table, "clog10", mpc_log10);
-  add_complex(table, "csqrt", mpc_sqrt, {}, {{{minus_infinity, nans}, sign}});
+  add_complex(table, "clog", {mpc_log, parts::log_real, parts::log_imaginary});
+  add_complex(table, "clog10", {mpc_log10, parts::log10_real, parts::log10_imaginary});
+  add_complex(table, "csqrt", {mpc_sqrt, parts::sqrt_real, parts::sqrt_imaginary}, {},
+              {{{minus_infinity, nans}, sign}});
   add_complex(table, "cacos", {mpc_acos, parts::acos_real, parts::acos_imaginary}, {},
               {{{infinities, nans}, sign}});
   add_complex(table, "cacosh", {inverse_cosh, parts::acosh_real, parts::acosh_imaginary}, {},
@@ -199,23 +202,21 @@ std::vector<Function> complex_functions() {
     add_complex(table, name, circular, turned(odd ? imaginary : real),
                 turned(odd ? real : imaginary));
   };
-  add_twins("csin",
-            {mpc_sin, parts::turned<parts::sinh_imaginary>, parts::turned<parts::sinh_real>},
+  add_twins("csin", {mpc_sin, parts::sinh_imaginary.turned(), parts::sinh_real.turned()},
             {mpc_sinh, parts::sinh_real, parts::sinh_imaginary},
             {{{zeros | infinities, wild}, sign}}, {});
-  add_twins("ccos", {mpc_cos, parts::turned<parts::cosh_real>, parts::cos_imaginary},
+  add_twins("ccos", {mpc_cos, parts::cosh_real.turned(), parts::cos_imaginary},
             {mpc_cosh, parts::cosh_real, parts::cosh_imaginary}, {{{infinities, infinities}, sign}},
             {{{zeros, wild}, sign}, {{nans, zeros}, sign}});
-  add_twins("ctan",
-            {tangent<false>, parts::turned<parts::tanh_imaginary>, parts::turned<parts::tanh_real>},
+  add_twins("ctan", {tangent<false>, parts::tanh_imaginary.turned(), parts::tanh_real.turned()},
             {tangent<true>, parts::tanh_real, parts::tanh_imaginary}, {{{zeros, wild}, revised}},
             {{{infinities, wild}, sign}});
-  add_twins(
-      "casin", {mpc_asin, parts::turned<parts::asinh_imaginary>, parts::turned<parts::asinh_real>},
-      {mpc_asinh, parts::asinh_real, parts::asinh_imaginary}, {{{nans, infinities}, sign}}, {});
-  add_twins(
-      "catan", {mpc_atan, parts::turned<parts::atanh_imaginary>, parts::turned<parts::atanh_real>},
-      {mpc_atanh, parts::atanh_real, parts::atanh_imaginary}, {{{nans, infinities}, sign}}, {});
+  add_twins("casin", {mpc_asin, parts::asinh_imaginary.turned(), parts::asinh_real.turned()},
+            {mpc_asinh, parts::asinh_real, parts::asinh_imaginary}, {{{nans, infinities}, sign}},
+            {});
+  add_twins("catan", {mpc_atan, parts::atanh_imaginary.turned(), parts::atanh_real.turned()},
+            {mpc_atanh, parts::atanh_real, parts::atanh_imaginary}, {{{nans, infinities}, sign}},
+            {});
   return table;
 }
 

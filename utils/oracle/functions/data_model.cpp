@@ -1,12 +1,7 @@
 #include "fpmath/utils/oracle/functions/data_model.h"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-
 #include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/oracle/functions/function.h"
-#include "fpmath/utils/oracle/functions/quick.h"
 
 namespace fpmath::inline oracle {
 namespace {
@@ -15,25 +10,6 @@ namespace {
 bool is_for_long_double(const Operation& operation) {
   return operation.format == long_double_format && !spells_formula(operation.name()) &&
          operation.name().find("f128") == std::string::npos;
-}
-
-template <Quick Round>
-double in_32_bits(const QuickCall& call) {
-  const double whole = Round(call);
-  return whole >= -0x1p31 && whole < 0x1p31 ? whole : std::nan("");
-}
-
-/// A quick form is not told the result's type, so those that round to a `long` need their own.
-const Function* with_narrow_long(const Function* function) {
-  const auto narrowed = [](std::string_view name, Quick quick) {
-    Function copy = *find_operation(name).function;
-    copy.quick = quick;
-    return copy;
-  };
-  static const std::array copies{narrowed("lround", in_32_bits<quick::round>),
-                                 narrowed("lrint", in_32_bits<quick::rint>)};
-  const auto* found = std::ranges::find(copies, function->name, &Function::name);
-  return found != copies.end() ? found : function;
 }
 
 /// Returns whether `part` was there.
@@ -61,7 +37,6 @@ Operation in_model(const Operation& operation, DataModel model) {
   if (model.narrow_long) {
     if (prototype.starts_with("long(")) replace_part(prototype, "long", "int");
     replace_part(prototype, ", long)", ", int)");
-    function = with_narrow_long(function);
   }
   Operation own(function, format, result, operation.name());
   own.signature = Signature(prototype, format, result);

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "fpmath/math/fp/mode.h"
+#include "fpmath/utils/oracle/functions/quick.h"
 #include "fpmath/utils/oracle/types/real.h"
 #include "fpmath/utils/oracle/types/special_case.h"
 
@@ -49,7 +49,8 @@ struct Oscillation {
   bool radians = false;
   /// A multiple of 1/4.
   double offset = 0;
-  /// Null means 1, and 0. Each may be off by `form_error`: the amplitude relatively.
+  /// Null means 1, and 0. Each may be off by `form_error`: the amplitude relatively. That error
+  /// falls at least as fast as t^-8.
   Series (*amplitude)(const Series& t) = nullptr;
   Series (*phase)(const Series& t) = nullptr;
 
@@ -87,21 +88,6 @@ enum class Match {
   /// direction of the rounding mode.
   rounded,
 };
-
-/// What a `Quick` is told: at most two arguments of one format, of at most 32 bits.
-struct QuickCall {
-  double x;
-  double y;
-  Rounding rounding;
-  int precision;
-  int emin;
-};
-
-/// Gives the exact value, or a stand-in for it (see `Block`) that is sure to round as it does, or
-/// `no_stand_in`. Beyond overflow, a stand-in may be any other such number.
-using Quick = double (*)(const QuickCall&);
-/// No format has this number. An optional would cost more than most quick forms do.
-inline constexpr double no_stand_in = -0x1.5p1000;
 
 /// The device libraries that have a function built in, as bits of a set.
 enum Devices : unsigned {
@@ -209,13 +195,18 @@ struct Function {
   bool ignores_signaling = false;
   /// Whether the exact value depends on the rounding mode, as that of `rint` or `x - x` does.
   bool reads_rounding = false;
-  /// Without one of these two, every input goes to MPFR.
-  Quick quick = nullptr;
+  /// Without one of these three, every input goes to MPFR.
+  Quick quick = Quick::none;
   Expansion series{};
+  /// A function of all the arguments, of which a real one has degree 1 and the others are constant.
+  /// None is zero. It serves the arguments that `series` does not.
+  std::function<Series(std::span<const Series>)> series_of_any{};
   /// Whether the values at two inputs of one binade, whose numbers are `spacing` apart, bound the
   /// values at the inputs between; if both are NaN, so must all be. Without it, that is not known.
-  /// This and the oscillation are the facts that the certified oracle takes on trust.
   std::function<bool(Interval inputs, double spacing)> monotone{};
+  /// Whether that holds in every binade of the second argument, beside this first one. These two
+  /// and the oscillation are the facts that the certified oracle takes on trust.
+  bool (*monotone_in_second)(double first) = nullptr;
   Oscillation oscillation{};
   /// A power of two by which |x| may be reduced without changing the result's bits, or 0.
   double period = 0;

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "fpmath/utils/oracle/functions/families.h"
-#include "fpmath/utils/oracle/functions/quick.h"
 #include "fpmath/utils/oracle/functions/special_series.h"
 #include "fpmath/utils/oracle/mpfr/ball_value.h"
 #include "fpmath/utils/support/error.h"
@@ -14,6 +13,7 @@ namespace {
 
 using X = const Series&;
 using Others = std::span<const Ball>;
+using All = std::span<const Series>;
 using enum Oscillation::Shape;
 
 int mpfr_log_abs_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
@@ -55,17 +55,31 @@ Series power_from_log(X logarithm, Others y) {
                                : logarithm.indeterminate();
 }
 
+Series power_of_any(All x) { return exp(log(x[0]) * x[1]); }
+
 /// MPFR's function of a number and an integer.
 template <auto Compute>
 int with_integer(mpfr_ptr y, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t mode) {
   return Compute(y, x, mpfr_get_si(n, MPFR_RNDN), mode);
 }
 
+constexpr int most_bessel_order = 10'000;
+
+/// An odd order changes the sign if it is negative, and that of J if `x` is.
+template <auto Bessel>
+Series in_any_order(X n, X x) {
+  if (!(n[0].upper() <= most_bessel_order)) return x.indeterminate();
+  const auto order = static_cast<int>(n[0].nearest());
+  const bool is_mirrored = Bessel == bessel_j && arb_is_negative(x[0].get()) != 0;
+  const Series value = Bessel(std::abs(order), is_mirrored ? -x : x);
+  return order % 2 != 0 && (order < 0) != is_mirrored ? -value : value;
+}
+
 /// A Bessel function. MPFR's is slow for higher orders, and runs out of memory at some arguments.
 template <auto Mpfr, auto Arb>
 int of_order(mpfr_ptr y, mpfr_srcptr n, mpfr_srcptr x, mpfr_rnd_t mode) {
-  constexpr long most = 10'000;
-  if (mpfr_cmpabs_ui(n, most) > 0) throw Error("a Bessel function's order is limited to {}", most);
+  if (mpfr_cmpabs_ui(n, most_bessel_order) > 0)
+    throw Error("a Bessel function's order is limited to {}", most_bessel_order);
   const long order = mpfr_get_si(n, MPFR_RNDN);
   const bool odd = order % 2 != 0;
   if (order == 0 || order == 1 || !mpfr_regular_p(x) || (Mpfr == mpfr_yn && mpfr_sgn(x) < 0)) {
@@ -110,6 +124,8 @@ int sign_of_gamma(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
 
 double furthest(Interval x) { return std::max(-x.low, x.high); }
 bool always(Interval, double) { return true; }
+bool beside_any(double) { return true; }
+bool beside_positive(double first) { return first > 0; }
 bool near_zero(Interval x, double) { return furthest(x) < 0.5; }
 bool half_turns(Interval x, double spacing) { return near_zero(x, 0) || spacing >= 2; }
 bool gamma_monotone(Interval x, double spacing) {
@@ -267,23 +283,28 @@ std::vector<Function> other_unary_functions() { return {
 }; }
 
 std::vector<Function> binary_functions() { return {
-  {.name = "pow", .value = mpfr_pow, .quick = quick::pow,
-   .series = power, .monotone = always, .core{0.125, 8},
+  {.name = "pow", .value = mpfr_pow, .quick = Quick::pow,
+   .series = power, .series_of_any = power_of_any, .monotone = always,
+   .monotone_in_second = beside_positive, .core{0.125, 8},
    .special_cases{{{zeros, minus_infinity}, {.may_be_pole = true}}, {{plus_one}, {.prescribed = true}}},
    .devices = everywhere | in_cuda_fast},
-  {.name = "atan2", .value = mpfr_atan2, .quick = quick::atan2, .series = atan2_at,
-   .monotone = always, .devices = everywhere},
-  {.name = "hypot", .value = mpfr_hypot, .quick = quick::hypot,
+  {.name = "atan2", .value = mpfr_atan2, .quick = Quick::atan2, .series = atan2_at,
+   .series_of_any = [](All x) { return angle_of(x[1], x[0]); },
+   .monotone = always, .monotone_in_second = beside_any, .devices = everywhere},
+  {.name = "hypot", .value = mpfr_hypot, .quick = Quick::hypot,
    .series = [](X x, Others y) { return sqrt(x * x + x.constant(y[0] * y[0])); },
-   .monotone = always, .devices = everywhere},
-  {.name = "fmod", .value = mpfr_fmod, .quick = quick::fmod, .rules = CRules::exact, .devices = everywhere},
-  {.name = "remainder", .value = mpfr_remainder, .quick = quick::remainder,
+   .series_of_any = [](All x) { return modulus_of(x[0], x[1]); },
+   .monotone = always, .monotone_in_second = beside_any, .devices = everywhere},
+  {.name = "fmod", .value = mpfr_fmod, .quick = Quick::fmod, .rules = CRules::exact, .devices = everywhere},
+  {.name = "remainder", .value = mpfr_remainder, .quick = Quick::remainder,
    .rules = CRules::exact, .devices = everywhere},
-  {.name = "atan2pi", .value = mpfr_atan2pi, .quick = quick::atan2pi,
-   .series = [](X x, Others y) { return atan2_at(x, y) / x.pi(); }, .monotone = always,
-   .devices = in_hip | in_opencl},
-  {.name = "powr", .value = real_power, .quick = quick::powr,
-   .series = [](X x, Others y) { return power_from_log(log(x), y); }, .monotone = always,
+  {.name = "atan2pi", .value = mpfr_atan2pi, .quick = Quick::atan2pi,
+   .series = [](X x, Others y) { return atan2_at(x, y) / x.pi(); },
+   .series_of_any = [](All x) { return angle_of(x[1], x[0]) / x[0].pi(); },
+   .monotone = always, .monotone_in_second = beside_any, .devices = in_hip | in_opencl},
+  {.name = "powr", .value = real_power, .quick = Quick::powr,
+   .series = [](X x, Others y) { return power_from_log(log(x), y); },
+   .series_of_any = power_of_any, .monotone = always, .monotone_in_second = beside_positive,
    .core{0.125, 8},
    .special_cases{{{zeros, minus_infinity}, {.may_be_pole = true}},
                   {{minus_one | minus_other | minus_infinity, nans}, {.raises = Raises::maybe_invalid}},
@@ -300,10 +321,12 @@ std::vector<Function> binary_functions() { return {
    .core = above_minus_one, .special_cases{{{zeros, nonzero_finite}, {.unlisted = true}}}},
   {.name = "jn", .value = of_order<mpfr_jn, arb_hypgeom_bessel_j>,
    .prototype = "T(int, T)", .integers{{-20, 20}},
+   .series_of_any = [](All x) { return in_any_order<bessel_j>(x[0], x[1]); },
    .rules = CRules::none, .special_cases = of_any_order(),
    .devices = in_cuda},
   {.name = "yn", .value = of_order<mpfr_yn, arb_hypgeom_bessel_y>,
    .prototype = "T(int, T)", .integers{{-20, 20}},
+   .series_of_any = [](All x) { return in_any_order<bessel_y>(x[0], x[1]); },
    .core{0.5, 10}, .rules = CRules::none,
    .special_cases = of_any_order(), .devices = in_cuda},
 }; }
@@ -326,7 +349,7 @@ std::vector<Function> whole_table() {
   add_call(table,
            {.name = "lgamma_r", .ending = "_r", .prototype = "T(T, int*)", .devices = in_opencl},
            {{"lgamma", entry("lgamma")},
-            {"sign", {.value = sign_of_gamma, .quick = quick::sign_of_gamma}}});
+            {"sign", {.value = sign_of_gamma, .quick = Quick::sign_of_gamma}}});
   add_call(table, {.name = "logp1"}, {{"", entry("log1p")}});
   add_call(table, {.name = "gamma", .rules = CRules::none}, {{"", entry("lgamma")}});
   for (const auto family : {exact_functions, complex_functions}) {

@@ -1,27 +1,22 @@
 // Where the specification's "Edge Case Behavior" and its table of functions go beyond C.
 #include "fpmath/utils/oracle/functions/opencl_forms.h"
 
-#include <cmath>
 #include <map>
 #include <mutex>
 
-#include "fpmath/utils/oracle/functions/quick.h"
+#include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/mpfr/exact_values.h"
 
 namespace fpmath::inline oracle {
 namespace {
 
-/// Makes an integer result 0 where C leaves it open. `Form` is the function's quick form.
-template <Quick Form>
-void store_zero_if_open(Function& function) {
+/// Makes an integer result 0 where C leaves it open. The quick form `form` does that too.
+void store_zero_if_open(Function& function, Quick form) {
   function.value = [value = function.value](mpfr_ptr y, const Call& x, mpfr_rnd_t mode) {
     const int ternary = value(y, x, mode);
     return mpfr_nan_p(y) ? mpfr_set_si(y, 0, mode) : ternary;
   };
-  function.quick = [](const QuickCall& call) {
-    const double value = Form(call);
-    return std::isnan(value) ? 0 : value;
-  };
+  function.quick = form;
 }
 
 void store_zero_at_poles(Function& sign_of_gamma) {
@@ -29,10 +24,7 @@ void store_zero_at_poles(Function& sign_of_gamma) {
     const bool is_pole = mpfr_integer_p(x[0]) != 0 && mpfr_sgn(x[0]) <= 0;
     return is_pole ? mpfr_set_si(y, 0, mode) : value(y, x, mode);
   };
-  sign_of_gamma.quick = [](const QuickCall& call) {
-    const bool is_pole = std::isfinite(call.x) && call.x <= 0 && quick::trunc(call) == call.x;
-    return is_pole ? 0 : quick::sign_of_gamma(call);
-  };
+  sign_of_gamma.quick = Quick::opencl_sign_of_gamma;
 }
 
 /// A function for each of the call's results, or none if C's will do.
@@ -42,16 +34,16 @@ std::vector<Function> opencl_functions(const Operation& operation) {
   const std::string& name = operation.function->name;
   Function& last = results.back();
   if (name == "frexp") {
-    store_zero_if_open<quick::frexp_exponent>(last);
+    store_zero_if_open(last, Quick::opencl_frexp_exponent);
   } else if (name == "remquo") {
     last.value = exact_values::quotient(7);
     last.match = Match::seven_low_bits;
-    store_zero_if_open<quick::quotient_in_seven_bits>(last);
+    store_zero_if_open(last, Quick::opencl_quotient);
   } else if (name == "lgamma_r") {
     store_zero_at_poles(last);
   } else if (name == "rint") {
     last.value = exact_values::to_integer(MPFR_RNDN);
-    last.quick = quick::roundeven;
+    last.quick = Quick::roundeven;
     last.reads_rounding = false;
   } else if (name == "nextafter") {
     last.special_cases.insert(

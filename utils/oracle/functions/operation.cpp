@@ -148,8 +148,9 @@ Operation find_operation(std::string_view c_name) {
   for (const FormatId format : all_formats) {
     if (layout_of(format).width > 8) continue;
     for (const Function& function : all_functions()) {
-      const bool has_form = (function.series || function.quick != nullptr) && !function.narrows() &&
-                            !function.nan_result && function.result_index == 0;
+      const bool has_form = (function.series || is_in_doubles(function.quick)) &&
+                            !function.narrows() && !function.nan_result &&
+                            function.result_index == 0;
       if (has_form && c_name_of(function, c_type_of(format)) == c_name) return {&function, format};
     }
   }

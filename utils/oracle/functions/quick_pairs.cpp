@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "fpmath/math/fp/simd_targets.h"
-#include "fpmath/utils/oracle/functions/quick.h"
+#include "fpmath/utils/oracle/types/real.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "fpmath/utils/oracle/functions/quick_pairs.cpp"
@@ -18,6 +19,7 @@
 namespace fpmath::inline oracle::quick {
 namespace {
 
+constexpr double nan = __builtin_nan("");
 constexpr int most_bits = 11;
 /// A relative step that is far above every error here, and far below the stand-ins' tolerance.
 constexpr double nudge = 0x1p-36;
@@ -51,8 +53,6 @@ const double* angle_table() {
   static const auto angles = tabulate<65>(mpfr_atan, 0, 0x1p-6);
   return angles.data();
 }
-
-enum class Method { hypot, power, radians, half_turns };
 
 }  // namespace
 }  // namespace fpmath::inline oracle::quick
@@ -157,13 +157,14 @@ HWY_INLINE Doubles angle_of(Doubles x, Doubles y, bool in_half_turns, const doub
 
 /// Says whether some x is 0, 1 or -1, or not finite. The value is of no use there, but for the
 /// angle or the hypot of 1 or -1.
-bool in_lanes(Method method, std::span<const double> firsts, double second, double* values) {
-  const PowerTables* const tables = method == Method::power ? &power_tables() : nullptr;
-  const double* const angles = method >= Method::radians ? angle_table() : nullptr;
+bool in_lanes(Quick form, std::span<const double> firsts, double second, double* values) {
+  const PowerTables* const tables =
+      form == Quick::pow || form == Quick::powr ? &power_tables() : nullptr;
+  const double* const angles = form >= Quick::atan2 ? angle_table() : nullptr;
   const bool is_whole =
       std::abs(second) >= 0x1p20 || second == (second + integer_shift) - integer_shift;
   const bool is_odd = is_whole && std::abs(second) < 0x1p20 && static_cast<int>(second) % 2 != 0;
-  const double negated = !is_whole ? nan : is_odd ? -1 : 1;
+  const double negated = !is_whole || form == Quick::powr ? nan : is_odd ? -1 : 1;
   const Doubles y = all(second);
   const std::size_t lanes = hn::Lanes(d);
   auto special = hn::FirstN(d, 0);
@@ -180,7 +181,7 @@ bool in_lanes(Method method, std::span<const double> firsts, double second, doub
     special = hn::Or(special, hn::Or(hn::Not(regular), hn::Eq(size, all(1))));
     const Doubles x = hn::IfThenElse(regular, given, all(2));
     const Doubles value = tables != nullptr   ? power_of(x, y, negated, *tables)
-                          : angles != nullptr ? angle_of(x, y, method == Method::half_turns, angles)
+                          : angles != nullptr ? angle_of(x, y, form == Quick::atan2pi, angles)
                                               : hypot_of(x, y);
     hn::StoreU(value, d, count < lanes ? tail.data() : values + i);
     if (count < lanes) std::copy_n(tail.begin(), count, values + i);
@@ -200,58 +201,26 @@ namespace {
 
 bool is_ordinary(double x) { return std::isfinite(x) && x != 0; }
 
-double by_method(Method method, const QuickCall& call) {
-  if (call.precision > most_bits || !is_ordinary(call.x) || !is_ordinary(call.y))
-    return no_stand_in;
-  double value = 0;
-  HWY_DYNAMIC_DISPATCH(in_lanes)(method, {&call.x, 1}, call.y, &value);
-  return value;
+/// The value at a call that the lanes do not serve, if it is plain.
+double special_value(Quick form, double x, double y) {
+  if (form == Quick::hypot && (std::isinf(x) || std::isinf(y))) return __builtin_inf();
+  if (form == Quick::pow && (x == 1 || y == 0)) return 1;
+  if (std::isunordered(x, y) || (form == Quick::powr && x < 0)) return nan;
+  return form == Quick::hypot && (x == 0 || y == 0) ? std::abs(x + y) : no_stand_in;
 }
 
 }  // namespace
+}  // namespace fpmath::inline oracle::quick
 
-double hypot(const QuickCall& call) {
-  if (std::isinf(call.x) || std::isinf(call.y)) return __builtin_inf();
-  if (std::isunordered(call.x, call.y)) return nan;
-  if (call.precision <= most_bits && (call.x == 0 || call.y == 0)) return std::abs(call.x + call.y);
-  return by_method(Method::hypot, call);
-}
-
-double pow(const QuickCall& call) {
-  if (call.x == 1 || call.y == 0) return 1;
-  if (std::isunordered(call.x, call.y)) return nan;
-  return call.x == -1 ? no_stand_in : by_method(Method::power, call);
-}
-
-double powr(const QuickCall& call) {
-  if (call.x < 0 || std::isunordered(call.x, call.y)) return nan;
-  return std::isfinite(call.y) && std::isnormal(call.x) ? pow(call) : no_stand_in;
-}
-
-double atan2(const QuickCall& call) {
-  return std::isunordered(call.x, call.y) ? nan : by_method(Method::radians, call);
-}
-
-double atan2pi(const QuickCall& call) {
-  return std::isunordered(call.x, call.y) ? nan : by_method(Method::half_turns, call);
-}
-
-void for_each_first(Quick form, QuickCall call, std::span<const double> x, double* values) {
-  constexpr std::array<std::pair<Quick, Method>, 5> methods{{{hypot, Method::hypot},
-                                                             {pow, Method::power},
-                                                             {powr, Method::power},
-                                                             {atan2, Method::radians},
-                                                             {atan2pi, Method::half_turns}}};
-  const auto* const found = std::ranges::find(methods, form, &std::pair<Quick, Method>::first);
-  const bool side_by_side =
-      found != methods.end() && call.precision <= most_bits && is_ordinary(call.y) &&
-      (form != powr || std::ranges::none_of(x, [](double one) { return one < 0; }));
-  if (side_by_side && !HWY_DYNAMIC_DISPATCH(in_lanes)(found->second, x, call.y, values)) return;
+void fpmath::oracle::quick_pairs(Quick form, int precision, std::span<const double> x, double y,
+                                 double* values) {
+  using namespace quick;
+  const bool side_by_side = precision <= most_bits && is_ordinary(y);
+  if (side_by_side && !HWY_DYNAMIC_DISPATCH(in_lanes)(form, x, y, values)) return;
+  const bool is_power = form == Quick::pow || form == Quick::powr;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    call.x = x[i];
-    if (!side_by_side || !is_ordinary(x[i]) || std::abs(x[i]) == 1) values[i] = form(call);
+    if (!side_by_side || !is_ordinary(x[i]) || (is_power && std::abs(x[i]) == 1))
+      values[i] = special_value(form, x[i], y);
   }
 }
-
-}  // namespace fpmath::inline oracle::quick
 #endif

@@ -2,12 +2,11 @@
 
 #include <span>
 
-#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/quick.h"
 
-namespace fpmath::inline oracle::quick {
+namespace fpmath::inline oracle {
 
-/// Writes what `form` gives for `call` with each of `x` as its first argument. The stand-ins for
-/// pairs of 16-bit numbers are computed side by side.
-void for_each_first(Quick form, QuickCall call, std::span<const double> x, double* values);
+/// `quick_doubles` for the forms from `hypot` to `atan2pi`, in a format of this precision.
+void quick_pairs(Quick form, int precision, std::span<const double> x, double y, double* values);
 
-}  // namespace fpmath::inline oracle::quick
+}  // namespace fpmath::inline oracle

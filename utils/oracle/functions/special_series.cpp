@@ -22,20 +22,35 @@ Ball bessel_at(BesselFunction function, int order, const Ball& x, slong precisio
   return value;
 }
 
-/// The series of C0 or C1 from their values at x[0], by C0' = -C1 and x C1' = x C0 - C1.
-Series bessel_from_values(int order, const Series& x, Ball c0, Ball c1) {
+/// The series of the Bessel function C(n) or, if `of_next`, of C(n+1), from their values `c` and
+/// `d` at x[0]. By DLMF 10.6.2, x c' = n c - x d, and x d' = x c - (n + 1) d.
+Series bessel_from_values(int n, bool of_next, const Series& x, Ball c, Ball d) {
   const Ball scale = x[1];
   const Ball ratio = scale / x[0];
   Series result = x.constant(0);
-  Ball earlier_c0;
-  for (slong k = 0; k < x.length(); ++k) {
-    result.set(k, order == 0 ? c0 : c1);
-    const Ball next(static_cast<double>(k + 1));
-    Ball next_c1 = scale * (c0 + ratio * earlier_c0) / next - ratio * c1;
-    earlier_c0 = std::exchange(c0, Ball(0) - scale * c1 / next);
-    c1 = std::move(next_c1);
+  Ball earlier_c;
+  Ball earlier_d;
+  for (int k = 0; k < x.length(); ++k) {
+    result.set(k, of_next ? d : c);
+    const Ball next(k + 1);
+    Ball next_c = Ball(0) - scale * d / next;
+    Ball next_d = scale * (c + ratio * earlier_c) / next - ratio * d;
+    // For n = 0 these terms are zero, but their balls are not.
+    if (n > 0) {
+      next_c = next_c + ratio * (c * (n - k) - scale * earlier_d) / next;
+      next_d = next_d - ratio * d * n / next;
+    }
+    earlier_c = std::exchange(c, std::move(next_c));
+    earlier_d = std::exchange(d, std::move(next_d));
   }
   return result;
+}
+
+/// `value(n)` encloses the function of order n at x[0].
+template <typename Value>
+Series bessel_from(int order, const Series& x, const Value& value) {
+  const int lower = order == 1 ? 0 : order;
+  return bessel_from_values(lower, order == 1, x, value(lower), value(lower + 1));
 }
 
 /// DLMF 10.2.2.
@@ -87,8 +102,8 @@ Series gamma(const Series& x) {
 Series bessel_j(int order, const Series& x) {
   if (arb_is_zero(x[0].get()) != 0) return bessel_j_at_zero(order, x);
   if (arb_is_exact(x[0].get()) != 0) {
-    return bessel_from_values(order, x, bessel_at(arb_hypgeom_bessel_j, 0, x[0], x.precision()),
-                              bessel_at(arb_hypgeom_bessel_j, 1, x[0], x.precision()));
+    return bessel_from(
+        order, x, [&](int n) { return bessel_at(arb_hypgeom_bessel_j, n, x[0], x.precision()); });
   }
   // No derivative of J exceeds 1 on the real line (DLMF 10.14.1 with 10.6.7).
   Series result = x.constant(0);
@@ -111,7 +126,7 @@ Series bessel_y(int order, const Series& x) {
     bound.widen(bessel_at(arb_hypgeom_bessel_j, n, lowest, x.precision()));
     return bound;
   };
-  return bessel_from_values(order, x, value(0), value(1));
+  return bessel_from(order, x, value);
 }
 
 Series bessel_modulus(int order, const Series& t) {

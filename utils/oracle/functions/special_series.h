@@ -11,7 +11,7 @@ namespace fpmath::inline oracle {
 [[nodiscard]] Series log_gamma(const Series& x);
 [[nodiscard]] Series gamma(const Series& x);
 
-/// The Bessel functions of order 0 or 1.
+/// The Bessel functions of an order from 0 up. At 0, J takes only the orders 0 and 1.
 [[nodiscard]] Series bessel_j(int order, const Series& x);
 [[nodiscard]] Series bessel_y(int order, const Series& x);
 

@@ -8,35 +8,34 @@ namespace fpmath::inline oracle::complex_parts {
 namespace {
 
 using S = const Series&;
+using enum Part::Kind;
 
 bool is_below_zero(S x) { return arb_is_negative(x[0].get()) != 0; }
-Series size_of(S x) { return is_below_zero(x) ? -x : x; }
-Series with_sign(S size, S of) { return is_below_zero(of) ? -size : size; }
+/// Nothing is known if `of` may have either sign.
+Series signed_as(S size, S of) {
+  if (arb_contains_zero(of[0].get()) != 0) return size.indeterminate();
+  return is_below_zero(of) ? -size : size;
+}
+Series size_of(S x) { return signed_as(x, x); }
 
-/// Rounds `base` plus `formula(x, y)`.
-template <typename Formula>
-int rounded(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode, const Formula& formula,
-            long base = 0) {
-  return round_enclosure(
-      result, mode, [&](S one) { return formula(constant_of(x, one), constant_of(y, one)); }, base);
+/// The sign of `x` if it is surely beyond 1 in size, and otherwise 0.
+int sign_beyond_one(const Ball& x) {
+  return arb_gt(x.get(), Ball(1).get()) != 0 ? 1 : arb_lt(x.get(), Ball(-1).get()) != 0 ? -1 : 0;
 }
 
 /// From 2^32 on, every part that holds e^x is beyond MPFR's range, so there x stops growing.
-Series bounded(S x) { return x[0].lower() > 0x1p32 ? with_sign(x.constant(0x1p32), x) : x; }
+Series bounded(S x) { return x[0].lower() > 0x1p32 ? signed_as(x.constant(0x1p32), x) : x; }
 Series bounded_sinh(S x) { return bounded(x).apply(arb_poly_sinh_series); }
 Series bounded_cosh(S x) { return bounded(x).apply(arb_poly_cosh_series); }
+Series log_size(S x, S y) { return log(x * x + y * y) * 0.5; }
 
-Series angle_of(S x, S y) {
-  Ball angle;
-  arb_atan2(angle.get(), y[0].get(), x[0].get(), x.precision());
-  return x.constant(angle);
-}
-
-/// The real part and the size of the imaginary part of the root of x + iy.
+/// The real part and the size of the imaginary part of the root of x + iy. Both ways hold for any
+/// x, but each cancels on one side of 0.
 std::pair<Series, Series> root_of(S x, S y) {
-  const Series larger = sqrt((sqrt(x * x + y * y) + size_of(x)) * 0.5);
+  const bool is_left = is_below_zero(x);
+  const Series larger = sqrt((modulus_of(x, y) + (is_left ? -x : x)) * 0.5);
   const Series smaller = size_of(y) / (larger * 2);
-  return is_below_zero(x) ? std::pair(smaller, larger) : std::pair(larger, smaller);
+  return is_left ? std::pair(smaller, larger) : std::pair(larger, smaller);
 }
 
 /// With Kahan's roots of 1 - z and 1 + z: the size of the imaginary part of asin z and acos z.
@@ -49,106 +48,88 @@ Series inverse_height(S x, S y) {
 
 Series acos_angle(S x, S y) { return atan(root_of(1 - x, y).first / root_of(x + 1, y).first) * 2; }
 
+// tanh z = (sinh x cosh x + i sin y cos y) / (sinh² x + cos² y).
+Series real_tanh(S x, S y) {
+  const Series s = bounded_sinh(size_of(x));
+  const Series c = cos(y);
+  const Series cosh = sqrt(s * s + 1);
+  const bool is_near_one = sign_beyond_one(x[0]) != 0;
+  return signed_as((is_near_one ? s / (s + cosh) - c * c : s * cosh) / (s * s + c * c), x);
+}
+
+Series imaginary_tanh(S x, S y) {
+  const Series s = bounded_sinh(x);
+  const Series c = cos(y);
+  return sin(y) * c / (s * s + c * c);
+}
+
+Series real_atanh(S x, S y) {
+  const Series gap = 1 - size_of(x);
+  return signed_as(log1p(size_of(x) * 4 / (gap * gap + y * y)) * 0.25, x);
+}
+
+Series imaginary_asinh(S x, S y) {
+  const auto [a, b] = root_of(1 - y, x);
+  const auto [c, d] = root_of(y + 1, x);
+  return atan(y / (a * c + b * d));
+}
+
 }  // namespace
 
-int exp_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return exp(bounded(a)) * cos(b); });
+// clang-format off
+constinit const Part
+    exp_real{[](S x, S y) { return exp(bounded(x)) * cos(y); }},
+    exp_imaginary{[](S x, S y) { return exp(bounded(x)) * sin(y); }},
+    log_real{log_size, may_be_exact},
+    log_imaginary{angle_of, may_be_exact},
+    log10_real{[](S x, S y) { return log_size(x, y) / x.log_of(10); }, may_be_exact},
+    log10_imaginary{[](S x, S y) { return angle_of(x, y) / x.log_of(10); }, may_be_exact},
+    sqrt_real{[](S x, S y) { return root_of(x, y).first; }, may_be_exact},
+    sqrt_imaginary{[](S x, S y) { return signed_as(root_of(x, y).second, y); }, may_be_exact},
+    sinh_real{[](S x, S y) { return bounded_sinh(x) * cos(y); }},
+    sinh_imaginary{[](S x, S y) { return bounded_cosh(x) * sin(y); }},
+    cosh_real{[](S x, S y) { return bounded_cosh(x) * cos(y); }},
+    cosh_imaginary{[](S x, S y) { return bounded_sinh(x) * sin(y); }},
+    cos_imaginary{[](S x, S y) { return -bounded_sinh(y) * sin(x); }},
+    tanh_real{real_tanh, nears_one},
+    tanh_imaginary{imaginary_tanh},
+    atanh_real{real_atanh},
+    atanh_imaginary{[](S x, S y) { return angle_of((1 - x) * (x + 1) - y * y, y * 2) * 0.5; }},
+    asinh_real{[](S x, S y) { return signed_as(inverse_height(y, x), x); }},
+    asinh_imaginary{imaginary_asinh},
+    acos_real{acos_angle},
+    acos_imaginary{[](S x, S y) { return -signed_as(inverse_height(x, y), y); }},
+    acosh_real{inverse_height},
+    acosh_imaginary{[](S x, S y) { return signed_as(acos_angle(x, y), y); }};
+// clang-format on
+
+Series Part::series(S x, S y) const {
+  if (is_turned) return turned().series(y, x);
+  return kind == nears_one ? formula(x, y) + sign_beyond_one(x[0]) : formula(x, y);
 }
 
-int exp_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return exp(bounded(a)) * sin(b); });
+int Part::round(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) const {
+  if (is_turned) std::swap(x, y);
+  const auto enclose = [&](S one) { return formula(constant_of(x, one), constant_of(y, one)); };
+  const long base = kind == nears_one && mpfr_cmpabs_ui(x, 1) > 0 ? mpfr_sgn(x) : 0;
+  return round_enclosure(result, mode, enclose, base);
 }
 
-int sinh_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return bounded_sinh(a) * cos(b); });
+Series power(std::span<const Series> arguments, bool imaginary) {
+  const Series size = log_size(arguments[0], arguments[1]);
+  const Series angle = angle_of(arguments[0], arguments[1]);
+  S c = arguments[2];
+  S d = arguments[3];
+  const Series turn = d * size + c * angle;
+  return exp(bounded(c * size - d * angle)) * (imaginary ? sin(turn) : cos(turn));
 }
 
-int sinh_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return bounded_cosh(a) * sin(b); });
-}
-
-int cosh_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return bounded_cosh(a) * cos(b); });
-}
-
-int cosh_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return bounded_sinh(a) * sin(b); });
-}
-
-int cos_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return -bounded_sinh(b) * sin(a); });
-}
-
-int power(mpfr_ptr result, const std::array<mpfr_srcptr, 4>& arguments, bool imaginary,
-          mpfr_rnd_t mode) {
-  return rounded(result, arguments[0], arguments[1], mode, [&](S x, S y) {
-    const Series c = constant_of(arguments[2], x);
-    const Series d = constant_of(arguments[3], x);
-    const Series log_size = log(x * x + y * y) * 0.5;
-    const Series angle = angle_of(x, y);
-    const Series turn = d * log_size + c * angle;
-    return exp(bounded(c * log_size - d * angle)) * (imaginary ? sin(turn) : cos(turn));
+int round_power(mpfr_ptr result, const std::array<mpfr_srcptr, 4>& arguments, bool imaginary,
+                mpfr_rnd_t mode) {
+  return round_enclosure(result, mode, [&](S one) {
+    const auto at = [&](std::size_t i) { return constant_of(arguments[i], one); };
+    return power(std::array{at(0), at(1), at(2), at(3)}, imaginary);
   });
-}
-
-// tanh z = (sinh x cosh x + i sin y cos y) / (sinh² x + cos² y).
-int tanh_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  const bool near_one = mpfr_cmpabs_ui(x, 1) > 0;
-  const auto formula = [=](S a, S b) {
-    const Series s = size_of(bounded_sinh(a));
-    const Series c = cos(b);
-    const Series cosh = sqrt(s * s + 1);
-    return with_sign((near_one ? s / (s + cosh) - c * c : s * cosh) / (s * s + c * c), a);
-  };
-  return rounded(result, x, y, mode, formula, near_one ? mpfr_sgn(x) : 0);
-}
-
-int tanh_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) {
-    const Series s = bounded_sinh(a);
-    const Series c = cos(b);
-    return sin(b) * c / (s * s + c * c);
-  });
-}
-
-int atanh_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) {
-    const Series gap = 1 - size_of(a);
-    return with_sign(log1p(size_of(a) * 4 / (gap * gap + b * b)) * 0.25, a);
-  });
-}
-
-int atanh_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode,
-                 [](S a, S b) { return angle_of((1 - a) * (a + 1) - b * b, b * 2) * 0.5; });
-}
-
-int asinh_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return with_sign(inverse_height(b, a), a); });
-}
-
-int asinh_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S re, S im) {
-    const auto [a, b] = root_of(1 - im, re);
-    const auto [c, d] = root_of(im + 1, re);
-    return atan(im / (a * c + b * d));
-  });
-}
-
-int acos_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, acos_angle);
-}
-
-int acos_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return -with_sign(inverse_height(a, b), b); });
-}
-
-int acosh_real(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, inverse_height);
-}
-
-int acosh_imaginary(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
-  return rounded(result, x, y, mode, [](S a, S b) { return with_sign(acos_angle(a, b), b); });
 }
 
 }  // namespace fpmath::inline oracle::complex_parts

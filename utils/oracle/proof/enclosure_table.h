@@ -17,6 +17,8 @@ class EnclosureTable {
   /// `modes` are those to be judged, as `certify_binade` takes them.
   EnclosureTable(const Operation& operation, std::span<const std::uint32_t> binades, int threads,
                  std::span<const Mode> modes = {});
+  /// From blocks in order, as `certify_piece` gives them.
+  explicit EnclosureTable(std::vector<Block> blocks) : blocks_(std::move(blocks)) {}
 
   /// In the order of their encodings.
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }

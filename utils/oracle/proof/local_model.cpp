@@ -32,22 +32,18 @@ std::optional<int> ulp_exponent(const TaylorModel& model, slong binade,
 std::optional<std::pair<TaylorModel, int>> fit(const std::function<Series(const Series&)>& series,
                                                double x, int spacing, int& reach,
                                                const FormatLayout& format) {
-  // Halving a model is cheap, but its remainder stays that of the wider ball. So start afresh now
-  // and then.
-  while (reach >= least_reach) {
-    TaylorModel model(series, x, std::ldexp(1, spacing + reach), 128);
-    const int next_start = reach - 16;
+  std::optional<std::pair<TaylorModel, int>> fitted;
+  const auto make = [&](int bits) {
+    return TaylorModel(series, x, std::ldexp(1, spacing + bits), 128);
+  };
+  (void)halve_until(reach, least_reach, 16, make, [&](TaylorModel& model) {
     const slong binade = arf_abs_bound_lt_2exp_si(arb_midref(model.centre_value().get()));
-    for (; model.remainder().is_finite() && reach > next_start && reach >= least_reach; --reach) {
-      if (binade > format.emax + 2 || binade < format.emin - 2 * format.precision)
-        return std::nullopt;
-      if (const auto exponent = ulp_exponent(model, binade, format))
-        return std::pair(std::move(model), *exponent);
-      model.halve();
-    }
-    reach = next_start;
-  }
-  return std::nullopt;
+    if (binade > format.emax + 2 || binade < format.emin - 2 * format.precision) return true;
+    if (const auto exponent = ulp_exponent(model, binade, format))
+      fitted.emplace(std::move(model), *exponent);
+    return fitted.has_value();
+  });
+  return fitted;
 }
 
 /// The function of the first argument, while the others are those of `input`, and finite.
@@ -73,21 +69,14 @@ bool LocalModel::fit_finely(const Operation& operation, const Input& centre, int
   const slong precision = std::max<slong>(result.precision() + 80, 2 * smallness + 16);
   // A function that moves as its argument does can be followed no further in a double-double.
   if (result.precision() > 64) reach_ = std::min(reach_, 23);
-  // As in `fit`, the remainder gains from a fresh start.
-  while (reach_ >= least_reach) {
-    TaylorModel model(moved, 0, std::ldexp(1, spacing + reach_), precision);
-    const int next_start = reach_ - 8;
-    for (; model.remainder().is_finite() && reach_ > next_start && reach_ >= least_reach;
-         --reach_) {
-      if (const auto polynomial = fine_polynomial(model, result)) {
-        polynomial_ = *polynomial;
-        return true;
-      }
-      model.halve();
-    }
-    reach_ = next_start;
-  }
-  return false;
+  const auto make = [&](int bits) {
+    return TaylorModel(moved, 0, std::ldexp(1, spacing + bits), precision);
+  };
+  return halve_until(reach_, least_reach, 8, make, [&](const TaylorModel& model) {
+    const auto polynomial = fine_polynomial(model, result);
+    if (polynomial) polynomial_ = *polynomial;
+    return polynomial.has_value();
+  });
 }
 
 std::optional<LocalModel> LocalModel::around(const Operation& operation, const Input& centre,

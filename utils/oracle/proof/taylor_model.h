@@ -44,4 +44,22 @@ class TaylorModel {
   Ball remainder_;
 };
 
+/// Lowers `reach` until `is_done` with a model of radius 2^reach, and says whether that happened
+/// before it fell below `least`. `make(reach)` gives such a model. Halving one is cheap, but its
+/// remainder stays that of the wider ball, so a new one is made after so many `halvings`.
+template <typename Make, typename IsDone>
+[[nodiscard]] bool halve_until(int& reach, int least, int halvings, const Make& make,
+                               const IsDone& is_done) {
+  while (reach >= least) {
+    TaylorModel model = make(reach);
+    const int next_start = reach - halvings;
+    for (; model.remainder().is_finite() && reach > next_start && reach >= least; --reach) {
+      if (is_done(model)) return true;
+      model.halve();
+    }
+    reach = next_start;
+  }
+  return false;
+}
+
 }  // namespace fpmath::inline oracle

@@ -1,120 +1,229 @@
-// A binary128 value is up to 2^113 ULPs, and is wanted to 2^-22 ULP: more bits than an `Int128`
-// has. But it hardly moves over a run of inputs. So its whole half ULPs at the centre are kept
-// apart, and the polynomial holds the rest, in units of 2^-32 ULP.
+// The polynomial is in u = t / 2^reach, and in *units* of 2^-32 of the values' smallest ULP. That
+// ULP is as if the format had no subnormal numbers, so the true one is never smaller. The values
+// vary by a factor of 4 at most, and so are below 2^149 units in the widest format.
 //
 // The margin is the sum of
 //
-// - Lagrange's remainder;
-// - the distance from each coefficient's ball to the integer that stands for it, since |u| <= 1;
-// - one unit for each step of Horner's rule. A step's product is exact, its shift loses less than
-//   a unit, and later steps multiply that loss by u.
+// - Lagrange's remainder, and the error of an oscillating form;
+// - the distance from each coefficient's ball to the integer that stands for it, since |u| < 1;
+// - 40 units for the leading terms, which add up to less than 2^53 and are summed in doubles. There
+//   each is rounded, with its power of u, fewer than 39 times;
+// - two units for each further step of Horner's rule, in integers. Later steps multiply that loss
+//   by u.
 //
-// No product overflows: the terms add up to less than 2^94 units, and a position is at most 2^31.
+// Values may *hug* a line that lies on rounding boundaries at every input, as those of sin do near
+// 0. If their gap to it keeps one sign, they round as the line does when it is moved a little to
+// that side. The line then takes the polynomial's place, and no step of it loses anything.
 #include "fpmath/utils/oracle/proof/wide_model.h"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cmath>
 
-#include "fpmath/utils/oracle/functions/function.h"
-#include "fpmath/utils/oracle/mpfr/exact.h"
 #include "fpmath/utils/oracle/proof/block.h"
+#include "fpmath/utils/oracle/proof/progression_series.h"
 #include "fpmath/utils/oracle/proof/taylor_model.h"
+#include "fpmath/utils/oracle/types/big_integer.h"
 #include "fpmath/utils/support/internal_error.h"
 
 namespace fpmath::inline oracle {
 namespace {
 
-/// It leaves some 80 bits of the widest format for cancellation within a series.
-constexpr slong wide_precision = 224;
+constexpr int unit_bits = 32;
+/// In units: the largest remainder, and the largest gap of values that hug a line.
+constexpr double most_remainder = 0x1p6;
+constexpr double most_gap = 0x1p8;
+/// It shows x^3 beside any x of binary64.
+constexpr slong most_model_precision = 2600;
 
-/// Takes the integer nearest to the midpoint, which is below 2^126, out of `x`.
-Int128 take_integer(Ball& x) {
-  Real whole(128);
-  arf_get_mpfr(whole, arb_midref(x.get()), MPFR_RNDN);
-  mpfr_round(whole.get(), whole.get());
-  x = x - Ball(whole);
-  return take_nearest_integer(whole);
+/// The whole multiple of 2^exponent that is nearest to the midpoint.
+Ball nearest_multiple(const Ball& x, int exponent) {
+  Ball multiple;
+  arb_set_fmpz(multiple.get(), BigInteger(times_power_of_two(x, -exponent)));
+  return times_power_of_two(std::move(multiple), exponent);
 }
 
-/// The function of u, where the first argument is that of `centre` plus u times 2^reach steps away
-/// from zero.
-TaylorModel model_around(const Operation& operation, const Input& centre, int reach) {
-  const Type argument = operation.argument_type();
-  const Ball x(argument.exact(centre[0]));
-  // A run's radius may be beyond the range of a double.
-  const Ball radius = visit_any_format(argument.format(), [&]<Format F>(F) {
-    const auto bits = FPBits<F>::from_bits(centre[0]);
-    return times_power_of_two(bits.is_negative() ? -1 : 1, bits.ulp_exponent() + reach);
-  });
-  std::vector<Ball> others;
-  for (int i = 1; i < operation.arity(); ++i)
-    others.emplace_back(operation.argument_type(i).exact(centre[i]));
-  const auto moved = [&](const Series& u) {
-    return operation.function->series(u * u.constant(radius) + u.constant(x), others);
-  };
-  return {moved, 0, 1, wide_precision};
+bool has_finite_arguments(const Operation& operation, const Input& input) {
+  for (int k = 0; k < operation.arity(); ++k) {
+    if (!std::isfinite(operation.argument_type(k).approximate(input[k]))) return false;
+  }
+  return true;
 }
+
+Int128 product(std::int64_t a, std::int64_t b) { return Int128{a} * b; }
 
 }  // namespace
 
-std::optional<WideModel> WideModel::over(const Operation& operation, const Input& first,
-                                         std::uint32_t count) {
-  const Type argument = operation.argument_type();
-  if (!operation.function->series || argument.is_integer() || count < 2) return std::nullopt;
-  FPMATH_ASSERT((first[0] ^ (first[0] + count - 1)) < layout_of(argument.format()).min_normal());
-  WideModel wide;
-  wide.centre_ = count / 2;
-  Input centre = first;
-  centre[0] += count / 2;
-  for (int i = 0; i < operation.arity(); ++i) {
-    if (!std::isfinite(operation.argument_type(i).approximate(centre[i]))) return std::nullopt;
-  }
+bool WideModel::serves(const Operation& operation, int argument) {
+  const Type result = operation.result_type();
+  return !result.is_integer() && !result.is_pair() && result.width() >= 16 &&
+         has_series_in(operation, argument);
+}
 
-  // One value of MPFR's proposes the sign and the ULP, and spares most hopeless fits.
-  const FormatLayout result = layout_of(operation.result_type().format());
-  const Real value = guiding_value(operation, centre, working_precision<Float128>);
-  const bool is_promising = visit_any_format(operation.result_type().format(), [&]<Format F>(F) {
-    const Reference<F> exact = reference_of<F>(value);
-    wide.exponent_ = exact.exponent;
-    wide.negative_ = exact.negative;
-    return !exact.is_huge() && std::abs(exact.offset) > stand_in_tolerance;
-  });
-  if (!is_promising) return std::nullopt;
-
-  const auto reach = static_cast<int>(std::bit_width(count / 2 - 1));
-  wide.step_ = std::int64_t{1} << (position_bits - reach);
-  const TaylorModel model = model_around(operation, centre, reach);
-  const auto in_units = [&](const Ball& x) {
-    return times_power_of_two(x, unit_bits - wide.exponent_) * (wide.negative_ ? -1 : 1);
+std::optional<WideModel> WideModel::fit(const Operation& operation, const ModelRequest& request) {
+  FPMATH_ASSERT(serves(operation, request.argument) && request.least_reach >= 1 &&
+                request.reach <= 62);
+  if (!has_finite_arguments(operation, request.centre)) return std::nullopt;
+  const ProgressionSeries series(operation, request.centre, request.argument, request.stride,
+                                 request.turning);
+  if (series.alternates()) return std::nullopt;
+  const FormatLayout format = layout_of(operation.result_type().format());
+  slong precision = format.precision + 75;
+  const auto make = [&](int reach) {
+    const Ball radius = times_power_of_two(1, reach);
+    const auto in_u = [&](const Series& u) {
+      return series.at(u[0] * radius, u[1] * radius, u.length(), u.precision());
+    };
+    return TaylorModel(in_u, 0, 1, precision);
   };
-  const bool is_lowest_binade = wide.exponent_ == result.emin - result.fraction_width();
-  const Ball top = times_power_of_two(1, result.precision + unit_bits);
-  const Ball bottom = is_lowest_binade ? 0 : times_power_of_two(top, -1);
-  const Ball range = in_units(model.range());
-  if (!range.is_finite() || arb_gt(range.get(), bottom.get()) == 0 ||
-      arb_lt(range.get(), top.get()) == 0)
-    return std::nullopt;
+  const slong lowest =
+      request.is_thorough ? -Dyadic::most_binade : format.emin - 2 * format.precision;
+  const slong highest = request.is_thorough ? Dyadic::most_binade : format.emax + 2;
 
-  Ball error = in_units(model.remainder());
-  double sum = 0;
-  for (std::size_t degree = model.terms().size(); degree-- > 0;) {
-    Ball rest = in_units(model.terms()[degree]);
-    if (degree == 0) {
-      rest = times_power_of_two(rest, 1 - unit_bits);
-      wide.base_ = take_integer(rest);
-      rest = times_power_of_two(rest, unit_bits - 1);
+  WideModel wide;
+  wide.reach_ = request.reach;
+  if (request.turning != nullptr)
+    wide.reach_ = std::min(wide.reach_, -2 - std::ilogb(std::max(series.angle_step(), 0x1p-70)));
+  bool is_taken = false;
+  (void)halve_until(wide.reach_, request.least_reach, 12, make, [&](TaylorModel& model) {
+    const slong binade = arf_abs_bound_lt_2exp_si(arb_midref(model.centre_value().get()));
+    if (binade < lowest || binade > highest || arb_contains_zero(model.centre_value().get()) != 0)
+      return true;
+    // Most halvings are for the remainder, which is the quicker to look at.
+    const auto remainder_in = [&](slong exponent) {
+      return times_power_of_two(model.remainder(), -exponent).upper();
+    };
+    if (!(remainder_in(binade - format.precision - unit_bits) <= most_remainder)) return false;
+    const Ball range = times_power_of_two(model.range(), -binade);
+    if (!(range.upper() < 4 * range.lower())) return false;
+    wide.exponent_ =
+        static_cast<int>(binade) + std::ilogb(range.lower()) - format.fraction_width() - unit_bits;
+    if (!(remainder_in(wide.exponent_) <= most_remainder)) return false;
+    wide.negative_ = arb_is_negative(model.centre_value().get()) != 0;
+    const Ball form_error = series.form_error();
+    is_taken = wide.take(model, form_error);
+    while (!is_taken && request.is_thorough && wide.margin_ == 0 &&
+           precision < most_model_precision) {
+      precision = std::min(4 * precision, most_model_precision);
+      is_taken = wide.take(make(wide.reach_), form_error);
     }
-    sum += rest.upper();
-    if (!(sum < 0x1p93)) return std::nullopt;
-    const Int128 term = take_integer(rest);
-    if (term != 0 || !wide.terms_.empty()) wide.terms_.push_back(term);
-    error.widen(rest);
+    return true;
+  });
+  return is_taken ? std::optional(std::move(wide)) : std::nullopt;
+}
+
+/// If it fails since the side of a gap is not known, the margin is 0.
+bool WideModel::take(const TaylorModel& model, const Ball& form_error) {
+  const auto in_units = [&](const Ball& x) {
+    Ball units = times_power_of_two(x, -exponent_);
+    if (negative_) arb_neg(units.get(), units.get());
+    return units;
+  };
+  std::vector<Ball> terms;
+  for (const Ball& term : model.terms()) terms.push_back(in_units(term));
+  Ball error = in_units(model.remainder());
+  error.widen(in_units(form_error));
+  margin_ = infinite_error;
+  if (!std::ranges::all_of(terms, &Ball::is_finite) || !error.is_finite()) return false;
+  variation_ = std::ldexp(terms[1].upper() + terms[2].upper(), 1 - unit_bits);
+
+  std::array line{nearest_multiple(terms[0], unit_bits - 1),
+                  nearest_multiple(terms[1], unit_bits - 1 + reach_)};
+  Ball gap = terms[0] - line[0];
+  gap.widen(terms[1] - line[1]);
+  for (const Ball& term : std::span(terms).subspan(2)) gap.widen(term);
+  gap.widen(error);
+  if (gap.upper() <= most_gap) {
+    margin_ = 0;
+    const bool is_exact = arb_is_zero(gap.get()) != 0;
+    if (!is_exact && arb_contains_zero(gap.get()) != 0) return false;
+    line[0] = line[0] + (is_exact ? 0 : arb_is_positive(gap.get()) != 0 ? 1 : -1);
+    return arb_is_zero(set_terms(line, 0).get()) != 0;
   }
-  const double margin = std::ceil(error.upper()) + static_cast<double>(wide.terms_.size());
-  if (!(margin <= std::ldexp(stand_in_tolerance, unit_bits))) return std::nullopt;
-  wide.margin_ = static_cast<std::int64_t>(margin);
-  return wide;
+  error.widen(set_terms(terms, 0x1p53));
+  margin_ =
+      std::ldexp(error.upper() + 40 + 2 * static_cast<double>(terms.size()), -unit_bits) * 1.01;
+  return margin_ <= stand_in_tolerance / 2;
+}
+
+Ball WideModel::set_terms(std::span<const Ball> terms, double most_small) {
+  small_terms_.clear();
+  middle_terms_.clear();
+  large_terms_.clear();
+  Ball error;
+  double sum = 0;
+  for (std::size_t degree = terms.size(); degree-- > 0;) {
+    BigInteger whole(terms[degree]);
+    Ball rest;
+    arb_sub_fmpz(rest.get(), terms[degree].get(), whole, 64);
+    error.widen(rest);
+    if (fmpz_is_zero(whole) != 0 && sum == 0) continue;
+    sum += terms[degree].upper() + 1;
+    FPMATH_ASSERT(sum < 0x1p160);
+    fmpz_fdiv_r_2exp(whole, whole, 192);
+    std::array<ulong, 3> limbs{};
+    fmpz_get_ui_array(limbs.data(), limbs.size(), whole);
+    if (sum < most_small) {
+      small_terms_.push_back(static_cast<double>(static_cast<std::int64_t>(limbs[0])));
+    } else if (sum < 0x1p125) {
+      middle_terms_.push_back(static_cast<Int128>(UInt128{limbs[1]} << 64 | limbs[0]));
+    } else {
+      large_terms_.push_back({static_cast<Int128>(UInt128{limbs[2]} << 64 | limbs[1]), limbs[0]});
+    }
+  }
+  return error;
+}
+
+// One term at a time over all inputs, so that no step waits for another.
+void WideModel::evaluate(std::span<const std::int64_t> numbers, Dyadic* values) const {
+  const std::size_t count = numbers.size();
+  FPMATH_ASSERT(count <= values_at_once);
+  // NOLINTBEGIN(*-member-init): only the first `count` are used
+  std::array<double, values_at_once> place;
+  std::array<double, values_at_once> small;
+  // u * 2^63.
+  std::array<std::int64_t, values_at_once> position;
+  std::array<Int128, values_at_once> middle;
+  // NOLINTEND(*-member-init)
+  for (std::size_t i = 0; i < count; ++i) {
+    position[i] = numbers[i] * (std::int64_t{1} << (63 - reach_));
+    place[i] = static_cast<double>(position[i]) * 0x1p-63;
+    small[i] = 0;
+  }
+  for (const double term : small_terms_) {
+    for (std::size_t i = 0; i < count; ++i) small[i] = small[i] * place[i] + term;
+  }
+  for (std::size_t i = 0; i < count; ++i) middle[i] = static_cast<std::int64_t>(small[i]);
+  for (const Int128 term : middle_terms_) {
+    for (std::size_t i = 0; i < count; ++i) {
+      // Without its last bit, the lower limb is a signed number too.
+      const auto upper = static_cast<std::int64_t>(middle[i] >> 64);
+      const auto lower = static_cast<std::int64_t>(static_cast<std::uint64_t>(middle[i]) >> 1);
+      middle[i] = product(2 * upper, position[i]) + (product(lower, position[i]) >> 62) + term;
+    }
+  }
+  if (large_terms_.empty()) {
+    for (std::size_t i = 0; i < count; ++i) values[i] = Dyadic::of(negative_, middle[i], exponent_);
+    return;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto size = 2 * static_cast<std::uint64_t>(std::abs(position[i]));
+    const Int128 flip = position[i] >> 63;
+    Term sum{middle[i] >> 64, static_cast<std::uint64_t>(middle[i])};
+    for (const Term& term : large_terms_) {
+      // The product with |u| is inverted where u is negative, and 1 is added to negate it.
+      const UInt128 inner =
+          UInt128{static_cast<std::uint64_t>(sum.high)} * size + (UInt128{sum.low} * size >> 64);
+      const Int128 high = product(2 * static_cast<std::int64_t>(sum.high >> 64),
+                                  static_cast<std::int64_t>(size / 2)) +
+                          static_cast<Int128>(inner >> 64);
+      const UInt128 low = UInt128{static_cast<std::uint64_t>(inner ^ flip)} + term.low + (flip & 1);
+      sum = {(high ^ flip) + term.high + static_cast<Int128>(low >> 64),
+             static_cast<std::uint64_t>(low)};
+    }
+    const auto upper = static_cast<UInt128>(sum.high);
+    values[i] = Dyadic::of(negative_, upper >> 64, upper << 64 | sum.low, exponent_);
+  }
 }
 
 }  // namespace fpmath::inline oracle

@@ -11,6 +11,16 @@ namespace fpmath::inline oracle {
 
 inline constexpr double infinite_error = __builtin_huge_val();
 
+/// Exact up to 2^53, and within two roundings beyond. The compiler's own conversion of 128 bits is
+/// a slow call.
+template <typename Whole>
+[[nodiscard]] FPMATH_HOST_DEVICE constexpr double as_double(Whole n) {
+  const auto low = static_cast<std::int64_t>(n);
+  if (low == n) return static_cast<double>(low);
+  const auto high = static_cast<std::int64_t>(Int128{n} >> 63);
+  return static_cast<double>(high) * 0x1p63 + static_cast<double>(low & INT64_MAX);
+}
+
 /// A finite value is ±(halves / 2 + offset) * 2^exponent, where 2^exponent is its ULP in `F`.
 /// Every rounding boundary is a whole number of halves, so `halves` and the sign of `offset`
 /// decide all rounding modes, and the size of `offset` affects only the error's figure.
@@ -132,7 +142,7 @@ template <Format F>
     return FPBits<double>::max_normal(result.is_negative()).value();
   const double whole =
       0.5 * (shift >= 0 && shift <= 8
-                 ? static_cast<double>(units * (Halves{1} << shift) - exact.halves)
+                 ? as_double(units * (Halves{1} << shift) - exact.halves)
                  : static_cast<double>(units) * power_of_two(shift < -960 ? -960 : shift) -
                        static_cast<double>(exact.halves));
 

@@ -103,6 +103,18 @@ Series expm1(const Series& x) {
   return result;
 }
 
+Series angle_of(const Series& x, const Series& y) {
+  Series angle = x.constant(0);
+  // Each of these differs from the angle by a constant, wherever it is finite.
+  if (x.length() > 1)
+    angle =
+        arf_cmpabs(arb_midref(x[0].get()), arb_midref(y[0].get())) > 0 ? atan(y / x) : -atan(x / y);
+  Ball constant;
+  arb_atan2(constant.get(), y[0].get(), x[0].get(), x.precision());
+  angle.set(0, constant);
+  return angle;
+}
+
 Series operator+(const Series& a, const Series& b) { return a.apply(arb_poly_add_series, b); }
 Series operator-(const Series& a, const Series& b) { return a.apply(arb_poly_sub_series, b); }
 Series operator*(const Series& a, const Series& b) { return a.apply(arb_poly_mullow, b); }

@@ -80,5 +80,8 @@ inline Series asin(const Series& x) { return x.apply(arb_poly_asin_series); }
 inline Series acos(const Series& x) { return x.apply(arb_poly_acos_series); }
 inline Series atan(const Series& x) { return x.apply(arb_poly_atan_series); }
 Series expm1(const Series& x);
+/// The absolute value and the argument of x + iy. The ball of y does not hold 0.
+inline Series modulus_of(const Series& x, const Series& y) { return sqrt(x * x + y * y); }
+Series angle_of(const Series& x, const Series& y);
 
 }  // namespace fpmath::inline oracle

@@ -316,6 +316,7 @@ static void list_fields(Codec& field, Cost& cost) {
   field.if_set("readings", cost.readings);
   field.always("seconds", cost.seconds);
   field.always("mpfr_evaluations", cost.mpfr_evaluations);
+  field.if_set("subject_seconds", cost.subject_seconds);
 }
 
 void list_fields(Codec& field, Document& document) {

@@ -370,6 +370,7 @@ struct Cost {
   std::vector<std::string> readings;
   double seconds = 0;
   std::uint64_t mpfr_evaluations = 0;
+  double subject_seconds = 0;
 };
 
 /// A function that was asked for and not judged.

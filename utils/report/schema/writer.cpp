@@ -402,7 +402,8 @@ Document stored_audit(const Audit& audit) {
   const std::string& function = audit.operation.name();
   document.costs.push_back({function, audit.subject.library,
                             audit.oracle == Oracle::mpfr ? "mpfr" : "certified", audit.warning,
-                            audit.list_readings, audit.seconds, audit.exact_calls});
+                            audit.list_readings, audit.seconds, audit.exact_calls,
+                            audit.subject_seconds});
   if (audit.limit.is_set() && !document.partial &&
       std::ranges::none_of(audit.rows, &Row::has_limited_input) &&
       std::ranges::any_of(audit.rows, &Row::has_unlimited_input)) {
