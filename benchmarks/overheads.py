@@ -145,8 +145,8 @@ def interfaces(fpmath: Path, folder: Path, count: int) -> Iterator[tuple[str, li
 
 def print_interfaces(fpmath: Path) -> None:
     costs: dict[str, list[float]] = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for count in (1 << 10, 1 << 23):
+    for count in (1 << 10, 1 << 23):
+        with tempfile.TemporaryDirectory() as folder:
             for name, command, inputs in interfaces(fpmath, Path(folder), count):
                 costs.setdefault(name, []).extend([cpu_seconds(command), inputs])
     slopes = {name: 1e9 * (large - small) / (many - few) for name, (small, few, large, many) in costs.items()}

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "fpmath/utils/inputs/notation.h"
@@ -15,12 +15,18 @@ namespace fpmath::inline inputs {
 /// A file with more calls is refused.
 inline constexpr std::size_t max_recorded_calls = 1 << 24;
 
+struct InputHash {
+  [[nodiscard]] std::size_t operator()(const Input& input) const noexcept {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&input), sizeof input});
+  }
+};
+
 struct Recording {
   /// In the file's order, with any repeats.
   std::vector<Input> inputs;
-  std::map<Input, Output> results;
+  std::unordered_map<Input, Output, InputHash> results;
   /// The FE_ flags that each call raised. Empty if the file has no column of them.
-  std::map<Input, std::uint8_t> flags;
+  std::unordered_map<Input, std::uint8_t, InputHash> flags;
   /// How the first call was read, and any doubt.
   std::vector<std::string> readings;
 };

@@ -65,16 +65,18 @@ class Matcher {
   template <typename Out, typename In = mpfr::BinaryInput<Out>>
   [[nodiscard]] Result match(mpfr::Operation operation, In input, Out output, double tolerance,
                              RoundingMode mode = RoundingMode::Nearest) const {
-    if (const Denormals now = current_mode().denormals; now != before_) {
+    if (const ControlState now = control_state();
+        now != before_ && mode_of(now).denormals != mode_of(before_).denormals) {
       return ::testing::AssertionFailure()
-             << "the call sets denormals to " << name(now) << ", and does not restore that";
+             << "the call sets denormals to " << name(mode_of(now).denormals)
+             << ", and does not restore that";
     }
     return match_numbers(operation, Numbers(&input), Numbers(&output), tolerance,
                          rounding_of(mode));
   }
 
  private:
-  Denormals before_ = current_mode().denormals;
+  ControlState before_ = control_state();
 };
 
 void store_correct(mpfr::Operation operation, const Numbers& arguments, const Numbers& results,

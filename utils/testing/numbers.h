@@ -91,7 +91,7 @@ class Numbers {
  public:
   Numbers() = default;
   template <typename T>
-  explicit Numbers(T* object) {
+  explicit Numbers(T* object) {  // NOLINT(*-member-init)
     add(*object);
   }
 
@@ -140,7 +140,8 @@ class Numbers {
     add(static_cast<Part*>(complex)[1]);
   }
 
-  std::array<Number, 4> numbers_{};
+  /// Clearing them all would take a third of a quick match's time.
+  std::array<Number, 4> numbers_;
   std::size_t count_ = 0;
 };
 

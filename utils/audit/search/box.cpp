@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numbers>
 
@@ -21,6 +22,26 @@ namespace {
 constexpr std::size_t exact_samples = 32;
 /// One box in so many checks itself, which takes two values of MPFR's.
 constexpr std::uint64_t boxes_for_one_check = 8;
+
+/// Whether the SIMD comparers serve the operation.
+bool has_clusters(const Operation& operation) {
+  const bool has_lanes =
+      operation.format == FormatId::binary32 || operation.format == FormatId::binary64;
+  return operation.function->series && (operation.is_judged_by_distance() ||
+                                        (has_lanes && operation.result_type() == operation.type));
+}
+
+/// The bits by which the box's widest real side is wider than a binade.
+int bits_beyond_binade(const Operation& operation, const Box& box) {
+  int most = INT_MIN;
+  // Only the first two sides are ever split.
+  for (int k = 0; k < std::min(operation.arity(), 2); ++k) {
+    const Type type = operation.argument_type(k);
+    if (!type.is_integer())
+      most = std::max(most, bit_width(box.sides[k].width()) - (type.precision() - 1));
+  }
+  return most;
+}
 
 /// `Runner` is a `DistanceRunner`, or a `ClusterRunner` for results in the format F.
 template <Format F, typename Runner = ClusterRunner<F>>
@@ -46,7 +67,11 @@ class BoxSampler {
   std::vector<Tally> run() && {
     // A conversion's own samples lie near its ties.
     const bool is_done = dense_ && dense_->add_exact() && !operation_.function->is_conversion;
-    for (int i = 0; !is_done && i < box_.clusters; ++i)
+    // A model keeps to one binade, so a box of many gets more of them, with fewer samples each.
+    const bool is_broad =
+        dense_ && !has_clusters(operation_) && bits_beyond_binade(operation_, box_) > 0;
+    split_ = is_broad ? 4 : 1;
+    for (int i = 0; !is_done && i < box_.clusters * split_; ++i)
       sample_cluster(i == 0 && box_.hint ? *box_.hint : any_centre());
     run_list(trial_, std::move(one_by_one_), request_.oracle_for_lists(), tallies_);
     if (box_.seed % boxes_for_one_check == 0) {
@@ -90,16 +115,10 @@ class BoxSampler {
     return centre;
   }
 
-  [[nodiscard]] bool has_clusters() const {
-    return operation_.function->series &&
-           (by_distance || (operation_.format == FormatTraits<F>::id &&
-                            operation_.result_type() == operation_.type));
-  }
-
   /// Nothing where a special case may excuse a result, or no polynomial fits.
   std::optional<Cluster> cluster_around(const Input& centre) {
     const Ruling ruling = operation_.ruling(centre);
-    if (!has_clusters() || ruling.any_result || ruling.either_sign) return std::nullopt;
+    if (!has_clusters(operation_) || ruling.any_result || ruling.either_sign) return std::nullopt;
     const Stretch& side = box_.sides[0];
     const auto model = LocalModel::around(operation_, centre, bit_width(side.width()));
     if (!model) return std::nullopt;
@@ -136,8 +155,9 @@ class BoxSampler {
   }
 
   void sample_cluster(const Input& centre) {
-    const bool is_modelled =
-        dense_ && (!has_clusters() || dense_->turns_fast_at(centre)) && dense_->add_around(centre);
+    const bool is_modelled = dense_ &&
+                             (!has_clusters(operation_) || dense_->turns_fast_at(centre)) &&
+                             dense_->add_around(centre, box_.cluster_size / split_);
     const std::optional<Cluster> cluster = is_modelled ? std::nullopt : cluster_around(centre);
     std::vector<Input> inputs;
     if (cluster) {
@@ -153,7 +173,8 @@ class BoxSampler {
       const Function& function = *operation_.function;
       const bool takes_few =
           function.rules == CRules::complex || (is_modelled && !function.is_conversion);
-      inputs.resize(takes_few ? exact_samples / 16 : exact_samples * (function.is_exact() ? 2 : 1));
+      inputs.resize(takes_few ? exact_samples / 16
+                              : exact_samples * (function.is_exact() ? 2 : 1) / split_);
       for (Input& input : inputs) input = anywhere_or_near_tie();
     }
     one_by_one_.insert(one_by_one_.end(), inputs.begin(), inputs.end());
@@ -171,6 +192,8 @@ class BoxSampler {
   std::vector<Input> one_by_one_;
   std::vector<Tally> tallies_;
   std::optional<DenseSampler> dense_;
+  /// So many smaller clusters take the place of each of the box's.
+  int split_ = 1;
 };
 
 }  // namespace
@@ -205,6 +228,13 @@ std::vector<std::vector<Tally>> sample_boxes(const AuditContext& context,
     for (const Tally& tally : tallies) context.audit.exact_calls += tally.exact_calls;
   }
   return results;
+}
+
+bool is_exhausted(const Operation& operation, const Box& box, std::span<const Tally> tallies) {
+  // A larger error may be the flank of a narrow peak, as beside a zero.
+  const auto is_ordinary = [](const Tally& tally) { return tally.worst.error <= 16; };
+  return !has_clusters(operation) && tallies.front().inputs() >= box.cluster_size &&
+         bits_beyond_binade(operation, box) <= -5 && std::ranges::all_of(tallies, is_ordinary);
 }
 
 Subtotal subtotal_of(const Trial& trial, const Box& box, const Tally& tally) {

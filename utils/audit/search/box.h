@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "fpmath/utils/audit/context.h"
@@ -32,6 +33,11 @@ struct Box {
 [[nodiscard]] std::vector<std::vector<Tally>> sample_boxes(const AuditContext& context,
                                                            const std::vector<Box>& boxes,
                                                            const std::string& job_name);
+
+/// Whether the box is so narrow, and its errors so ordinary, that its dense samples have shown all
+/// that its parts would. Going on down to single inputs would take a hundred rounds in binary128.
+[[nodiscard]] bool is_exhausted(const Operation& operation, const Box& box,
+                                std::span<const Tally> tallies);
 
 /// A box's tally, with the bounds of its first argument.
 [[nodiscard]] Subtotal subtotal_of(const Trial& trial, const Box& box, const Tally& tally);

@@ -132,7 +132,7 @@ std::optional<ModelRequest> DenseSampler::request_for(const Input& centre, int a
   return request.reach >= least_wide_reach ? std::optional(request) : std::nullopt;
 }
 
-bool DenseSampler::add_around(const Input& centre) {
+bool DenseSampler::add_around(const Input& centre, std::uint32_t count) {
   const Ruling ruling = operation_.ruling(centre);
   if (ruling.any_result || ruling.either_sign) return false;
   const int arity = operation_.function->series ? 1 : operation_.arity();
@@ -141,13 +141,14 @@ bool DenseSampler::add_around(const Input& centre) {
     const std::optional<ModelRequest> request = request_for(centre, (start + turn) % arity);
     const auto model = request ? WideModel::fit(operation_, *request) : std::nullopt;
     if (!model || model->variation() < least_variation) continue;
-    add_along(*model, *request);
+    add_along(*model, *request, count);
     return true;
   }
   return false;
 }
 
-void DenseSampler::add_along(const WideModel& model, const ModelRequest& request) {
+void DenseSampler::add_along(const WideModel& model, const ModelRequest& request,
+                             std::uint32_t count) {
   const int argument = request.argument;
   const Encoding centre = request.centre[argument];
   const auto [lowest, highest] = encodings_beside(NumberLine(operation_.argument_type(argument)),
@@ -159,8 +160,8 @@ void DenseSampler::add_along(const WideModel& model, const ModelRequest& request
   const std::int64_t first = -steps_within(centre - lowest);
   const auto last_offset = static_cast<std::uint64_t>(steps_within(highest - centre) - first);
 
-  const bool takes_all = last_offset < box_.cluster_size;
-  std::vector<std::int64_t> numbers(takes_all ? last_offset + 1 : box_.cluster_size);
+  const bool takes_all = last_offset < count;
+  std::vector<std::int64_t> numbers(takes_all ? last_offset + 1 : count);
   Random random(random_.next());
   for (std::size_t i = 0; i < numbers.size(); ++i)
     numbers[i] = first + static_cast<std::int64_t>(takes_all ? i : random.up_to(last_offset));

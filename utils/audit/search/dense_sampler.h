@@ -21,8 +21,9 @@ class DenseSampler {
 
   /// Samples all over the box, if the operation is exact, and says whether it is.
   bool add_exact();
-  /// Samples one argument around `centre`, and says whether a model allowed that.
-  bool add_around(const Input& centre);
+  /// Takes up to `count` values of one argument around `centre`, and says whether a model allowed
+  /// that.
+  bool add_around(const Input& centre, std::uint32_t count);
   /// Whether only a stride that resonates with π has a model for many inputs around `centre`.
   [[nodiscard]] bool turns_fast_at(const Input& centre) const;
 
@@ -31,7 +32,7 @@ class DenseSampler {
 
  private:
   [[nodiscard]] std::optional<ModelRequest> request_for(const Input& centre, int argument);
-  void add_along(const WideModel& model, const ModelRequest& request);
+  void add_along(const WideModel& model, const ModelRequest& request, std::uint32_t count);
   /// Makes the calls in every mode and gives their judge, unless they are for MPFR.
   [[nodiscard]] ValueRunner* make_calls(std::size_t count);
 

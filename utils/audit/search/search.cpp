@@ -453,7 +453,9 @@ class Search {
     if (context_.scheduler.stopped()) return {};
 
     std::vector<Box> quarters;
-    for (const auto& [i, worst] : choose(boxes, results)) add_quarters(boxes[i], worst, quarters);
+    for (const auto& [i, worst] : choose(boxes, results)) {
+      if (!is_exhausted(operation_, boxes[i], results[i])) add_quarters(boxes[i], worst, quarters);
+    }
     return quarters;
   }
 
