@@ -157,7 +157,10 @@ ExitStatus run_hard(const HardArguments& options) {
     if (strata.empty()) throw Error("the range '{}' holds no finite number", range.name);
     goal.emplace(HardGoal{*curve, options.bits});
     plan = plan_hard_search(options, *goal, strata, ranks);
-    if (options.device) goal->scanner = device_scanner(*options.device);
+    if (options.device) {
+      goal->scanner = device_scanner(*options.device);
+      goal->scans_at_once = Scan::most_at_once;
+    }
     if (leads && !options.checkpoint.empty()) {
       const Json task{{"function", operation.name()},
                       {"command", "hard"},

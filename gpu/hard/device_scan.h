@@ -9,7 +9,7 @@ namespace fpmath {
 /// unless `always` is set. Throws `Error` if there is no device.
 [[nodiscard]] Scanner device_scanner(GpuPlatform platform, bool always = false);
 
-/// For scans that have tiles.
+/// Runs every scan on the device.
 template <GpuPlatform>
 [[nodiscard]] Scanner make_device_scanner();
 

@@ -3,12 +3,14 @@
 namespace fpmath {
 
 Scanner device_scanner(GpuPlatform platform, bool always) {
-  constexpr double launch_seconds = 100e-6;
+  // With the time that one of the device's threads takes for a tile.
+  constexpr double launch_seconds = 500e-6;
   return [always, on_device = on_gpu<Scanner>(platform, [](auto p) {
                     return make_device_scanner<p()>();
-                  })](const Scan& scan) {
-    const bool worthwhile = always || scan.nominal_seconds() > launch_seconds;
-    return scan.tile_bits > 0 && worthwhile ? on_device(scan) : scan_on_cpu(scan);
+                  })](std::span<const Scan> scans) {
+    double seconds = 0;
+    for (const Scan& scan : scans) seconds += scan.nominal_seconds();
+    return always || seconds > launch_seconds ? on_device(scans) : scan_on_cpu(scans);
   };
 }
 

@@ -12,6 +12,9 @@ fpmath_add_library(hard
   window.cpp
 )
 target_link_libraries(fpmath_hard PUBLIC fpmath::jobs PRIVATE Arb::Arb hwy::hwy OpenMP::OpenMP_CXX)
+# Neither option changes a value. Without them GCC keeps square roots and choices out of vectors.
+set_source_files_properties(scan_simd.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
 # Each file in lists/ becomes a built-in list.
 file(GLOB lists CONFIGURE_DEPENDS lists/*.wc)

@@ -8,7 +8,7 @@ namespace fpmath::inline hard {
 
 double HardSearchEstimate::seconds(int cores, int devices) const {
   // How many cores a GPU stands for.
-  constexpr double device_cores = 300;
+  constexpr double device_cores = 1000;
   if (devices == 0) return nominal_seconds / cores;
   return (nominal_seconds - scanning_seconds) / cores + scanning_seconds / (devices * device_cores);
 }

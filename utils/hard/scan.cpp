@@ -7,17 +7,17 @@
 namespace fpmath::inline hard {
 namespace {
 
-using line_test::Level;
 constexpr int scan_degree = WrappedPolynomial::degree;
 using TermSizes = std::array<double, scan_degree + 1>;
 
-/// The expected inputs of a run that its line brings into the band. More make too many runs split.
-constexpr double most_band_area = 0.04;
-/// Shorter runs cost more than their inputs do one by one.
-constexpr int least_run_bits = 4;
-constexpr int most_run_bits = Scan::split_bits * (Scan::most_levels - 1);
-/// Covers the rounding errors of the bounds themselves.
-constexpr double bound_slack = 1 + 0x1p-30;
+/// These two choose the length of a run, 2H, and affect only the speed. An arc crosses about
+/// sqrt(|c2| H^3) integers, and a few hundred times H * band of the runs are not excluded.
+constexpr double most_bending = 16;
+constexpr double most_band_area = 0x1p-11;
+constexpr int least_run_bits = scanning::block_bits + 1;
+constexpr int most_run_bits = 24;
+/// Covers the rounding errors of the bounds themselves, also in floats.
+constexpr double bound_slack = 1 + 0x1p-10;
 
 /// Bounds on the terms modulo 1, about any whole number from 0 to `reach`.
 TermSizes term_sizes(const WrappedPolynomial& polynomial, double reach) {
@@ -30,38 +30,45 @@ TermSizes term_sizes(const WrappedPolynomial& polynomial, double reach) {
   return sizes;
 }
 
-/// Bounds the distance from `Cubic::at` to the polynomial, up to `radius` from the middle: the
-/// terms that are left out, and fewer than 32 roundings of each term that is kept.
+/// Bounds the distance from the polynomial to its `Cubic`, up to `radius` from the middle: the
+/// terms that are left out, and fewer than 32 roundings of each term that is kept. Those include
+/// the roundings in doubles that make a `Parabola` and its multiples.
 double tile_error(const TermSizes& sizes, double radius) {
   double omitted = 0;
   for (int k = scan_degree; k >= 4; --k) omitted = omitted * radius + sizes[k];
-  constexpr double slope_low = 1.0 / (1 << line_test::Cubic::slope_bits);
+  constexpr double slope_low = 1.0 / (1 << scanning::Cubic::slope_bits);
   const double kept = 1 + radius * (slope_low + radius * (sizes[2] + radius * sizes[3]));
   return omitted * (radius * radius) * (radius * radius) + 0x1p-48 * kept;
 }
 
-Level level_of(const TermSizes& sizes, int bits, int tile_bits, double band) {
-  const double radius = std::ldexp(0.5, tile_bits);
-  const double half = bits == 0 ? 0 : std::ldexp(0.5, bits);
-  const double bend = (sizes[2] / 2 + sizes[3] * (3 * radius + half)) * half * half;
-  // The first term is for the slope's last addition, and for its product with a multiplier.
-  const double slope_error =
-      0x1p-52 + 0x1p-48 * (0x1p-20 + radius * (2 * sizes[2] + 3 * radius * sizes[3]));
-  const double width =
-      (band + tile_error(sizes, radius) + bend + slope_error * half + 0x1p-51) * bound_slack;
-  if (bits == 0) return {0, 0, 0, width, 0, 0};
-  // The multipliers end near sqrt(half / width), and a round adds 4.9 bits to them on average.
-  const int rounds = static_cast<int>(std::max(0, std::ilogb(half / width)) / 9.8 + 1.6);
-  return {bits, rounds, half, width, width / half, half / width};
-}
-
-/// The largest tile whose error is small beside the band of its runs, or 0.
-int tile_bits_for(const TermSizes& sizes, int run_bits, std::uint64_t count) {
-  const int most = std::min({run_bits + 14, 32, static_cast<int>(std::bit_width(count)) - 1});
-  for (int bits = most; bits >= run_bits + 4; --bits) {
-    if (tile_error(sizes, std::ldexp(0.5, bits)) <= std::ldexp(1, -11 - run_bits)) return bits;
+/// The largest tile of `least` to `most` bits whose error is at most `error`, or 0.
+int tile_bits_for(const TermSizes& sizes, int least, int most, double error) {
+  for (int bits = std::min(most, 32); bits >= least; --bits) {
+    if (tile_error(sizes, std::ldexp(0.5, bits)) <= error) return bits;
   }
   return 0;
+}
+
+float rounded_band(double band) { return static_cast<float>(band * bound_slack); }
+
+/// Sets the tiles and the runs, unless runs of 2^`bits` inputs would be too long.
+bool plan_runs(const TermSizes& sizes, int bits, double band, Scan& scan) {
+  const auto half = static_cast<double>(1 << (bits - 1));
+  const double half_cubed = half * half * half;
+  const double bending = sizes[2] * half_cubed;
+  const double run_band = band + sizes[3] * half_cubed;
+  if (bending > most_bending || run_band * half > most_band_area) return false;
+  // 512 runs hide the cost of starting a tile, and 64 tiles keep a core's lanes busy.
+  const int most = std::min(bits + 9, static_cast<int>(std::bit_width(scan.count)) - 7);
+  scan.tile_bits = tile_bits_for(sizes, bits + 4, most, most_band_area / 8 / half);
+  if (scan.tile_bits == 0) return false;
+  // An arc's slope adds about twice as much to its height as its bend. Where there is hardly any
+  // bend, the floor keeps the multipliers near H.
+  const double cost_of_q = std::max(0.55 * bending, 0x1p-4);
+  scan.runs = {1 << (bits - scanning::block_bits),
+               rounded_band(run_band + tile_error(sizes, std::ldexp(0.5, scan.tile_bits))),
+               static_cast<float>(1 / (cost_of_q * cost_of_q))};
+  return true;
 }
 
 }  // namespace
@@ -69,10 +76,8 @@ int tile_bits_for(const TermSizes& sizes, int run_bits, std::uint64_t count) {
 double Scan::nominal_seconds() const {
   const auto inputs = static_cast<double>(count);
   if (tile_bits == 0) return inputs * 40e-9;
-  const Level& top = levels[0];
-  const double each =
-      top.bits == 0 ? 0.5e-9 : (1 + top.rounds) * 1e-9 * (1 + 60 * top.band * top.half);
-  return std::ldexp(inputs, -top.bits) * each + static_cast<double>(tile_count()) * 400e-9;
+  const double each = runs.longest == 0 ? 0.5e-9 : 12e-9 / (runs.longest * scanning::block_inputs);
+  return inputs * each + static_cast<double>(tile_count()) * 400e-9;
 }
 
 Scan plan_scan(const WrappedPolynomial& polynomial, std::uint64_t count, double band) {
@@ -85,20 +90,12 @@ Scan plan_scan(const WrappedPolynomial& polynomial, std::uint64_t count, double 
   scan.band = static_cast<std::uint64_t>(std::ceil(std::ldexp(band, 64)));
   // The middle of the last tile may lie past the last input.
   const TermSizes sizes = term_sizes(polynomial, 2 * static_cast<double>(count));
-  int bits = most_run_bits;
-  for (; bits >= least_run_bits; --bits) {
-    if (std::ldexp(sizes[2], 3 * bits - 2) > most_band_area) continue;
-    const int tile_bits = tile_bits_for(sizes, bits, count);
-    if (tile_bits == 0) continue;
-    const Level level = level_of(sizes, bits, tile_bits, band);
-    if (4 * level.band * level.half <= most_band_area) break;
+  for (int bits = most_run_bits; bits >= least_run_bits; --bits) {
+    if (plan_runs(sizes, bits, band, scan)) return scan;
   }
-  if (bits < least_run_bits) bits = 0;
-  scan.tile_bits = tile_bits_for(sizes, bits, count);
-  for (Level& level : scan.levels) {
-    level = level_of(sizes, bits, scan.tile_bits, band);
-    bits = std::max(0, bits - Scan::split_bits);
-  }
+  const int most = std::min(14, static_cast<int>(std::bit_width(count)) - 1);
+  scan.tile_bits = tile_bits_for(sizes, scanning::block_bits + 1, most, 0x1p-11);
+  scan.runs.band = rounded_band(band + tile_error(sizes, std::ldexp(0.5, scan.tile_bits)));
   return scan;
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "fpmath/math/fp/simd_targets.h"
 #include "fpmath/utils/hard/scan.h"
@@ -11,124 +10,189 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace fpmath::inline hard::HWY_NAMESPACE {
-using namespace line_test;
+using namespace scanning;
 
-/// The runs that are tested together. Their divisions overlap, and they fit the first cache.
-constexpr int run_batch = 256;
+/// The tiles that are walked side by side, so that their divisions overlap.
+constexpr int lanes = 32;
 
-/// Leaves the runs that are not excluded at the front of `firsts`, and returns their number.
-int sift(const Cubic tile, const Level level, double* HWY_RESTRICT firsts, int count) {
-  HWY_ALIGN double open[run_batch];
-  if (level.bits == 0) {
-    double any = 0;
-#pragma omp simd reduction(+ : any)
-    for (int i = 0; i < count; ++i) {
-      open[i] = excludes(tile, level, firsts[i]) ? 0 : 1;
-      any += open[i];
-    }
-    if (any == 0) return 0;
-  } else {
-    HWY_ALIGN double offset[run_batch], slope[run_batch];
-    HWY_ALIGN double ux[run_batch], uy[run_batch], vx[run_batch], vy[run_batch];
-    const auto store = [&](int i, const Basis& basis) __attribute__((always_inline)) {
-      ux[i] = basis.ux, uy[i] = basis.uy, vx[i] = basis.vx, vy[i] = basis.vy;
-    };
-    const auto start = [&](int i) __attribute__((always_inline)) {
-      const Line line = Line::of(tile, level, firsts[i]);
-      offset[i] = line.offset, slope[i] = line.slope;
-      store(i, Basis::of(line, level));
-    };
-    const auto reduce = [&](int i) __attribute__((always_inline)) {
-      Basis basis{ux[i], uy[i], vx[i], vy[i]};
-      basis.reduce();
-      store(i, basis);
-    };
-    const auto finish = [&](int i) __attribute__((always_inline)) {
-      open[i] = excludes({offset[i], slope[i]}, level, {ux[i], uy[i], vx[i], vy[i]}) ? 0 : 1;
-    };
-#pragma omp simd
-    for (int i = 0; i < count; ++i) start(i);
-    for (int round = 0; round < level.rounds; ++round) {
-#pragma omp simd
-      for (int i = 0; i < count; ++i) reduce(i);
-    }
-#pragma omp simd
-    for (int i = 0; i < count; ++i) finish(i);
+template <typename T>
+struct HWY_ALIGN Column : std::array<T, lanes> {};
+
+// Each of the next three holds a value for every lane, with each field in an array of its own, as
+// vectors need them.
+
+struct CubicLanes {
+  Column<double> value, slope_high, slope_low, square, cube;
+
+  [[nodiscard]] HWY_INLINE Cubic get(int i) const {
+    return {value[i], slope_high[i], slope_low[i], square[i], cube[i]};
   }
-  int kept = 0;
-  for (int i = 0; i < count; ++i) {
-    firsts[kept] = firsts[i];
-    kept += static_cast<int>(open[i]);
+  HWY_INLINE void set(int i, const Cubic& one) {
+    value[i] = one.value, slope_high[i] = one.slope_high, slope_low[i] = one.slope_low;
+    square[i] = one.square, cube[i] = one.cube;
   }
-  return kept;
-}
+};
 
-/// Takes the runs of a tile through the levels, in full batches while there are enough.
+struct WalkLanes {
+  Column<double> first_miss, first_q, second_miss, second_q, slope_low;
+  Column<std::int32_t> start, length;
+
+  [[nodiscard]] HWY_INLINE TileWalk get(int i) const {
+    return {{{first_miss[i], first_q[i]}, {second_miss[i], second_q[i]}},
+            slope_low[i],
+            start[i],
+            length[i]};
+  }
+  HWY_INLINE void set(int i, const TileWalk& one) {
+    first_miss[i] = one.multipliers.first.miss, first_q[i] = one.multipliers.first.q;
+    second_miss[i] = one.multipliers.second.miss, second_q[i] = one.multipliers.second.q;
+    slope_low[i] = one.slope_low, start[i] = one.start, length[i] = one.length;
+  }
+};
+
+struct CrossingsLanes {
+  Column<float> b, h, k, far_factor, lowest, highest, value, slope, bend, doubt, doubt_y, doubt_yy;
+
+  [[nodiscard]] HWY_INLINE Crossings get(int i) const {
+    return {b[i],     h[i],     k[i],    far_factor[i], lowest[i],  highest[i],
+            value[i], slope[i], bend[i], doubt[i],      doubt_y[i], doubt_yy[i]};
+  }
+  HWY_INLINE void set(int i, const Crossings& one) {
+    b[i] = one.b, h[i] = one.h, k[i] = one.k, far_factor[i] = one.far_factor;
+    lowest[i] = one.lowest, highest[i] = one.highest;
+    value[i] = one.value, slope[i] = one.slope, bend[i] = one.bend;
+    doubt[i] = one.doubt, doubt_y[i] = one.doubt_y, doubt_yy[i] = one.doubt_yy;
+  }
+};
+
 class TileScanner {
  public:
-  TileScanner(const Scan& scan, std::vector<std::uint64_t>& hits) : scan_(scan), hits_(hits) {}
+  /// `number` is added to each hit.
+  TileScanner(const Scan& scan, std::uint64_t number, std::vector<std::uint64_t>& hits)
+      : scan_(scan), number_(number), hits_(hits) {}
 
-  void run(std::uint64_t index) {
-    const std::uint64_t size = std::uint64_t{1} << scan_.tile_bits;
-    middle_ = index * size + size / 2;
-    WrappedPolynomial polynomial = scan_.polynomial;
-    polynomial.advance(middle_, 4);
-    tile_ = Cubic::of(polynomial);
-
-    const int bits = scan_.levels[0].bits;
-    const auto runs =
-        static_cast<int>(((std::min(size, scan_.count - index * size) - 1) >> bits) + 1);
-    const auto length = static_cast<double>(1 << bits);
-    const double start = -0.5 * static_cast<double>(size);
-    for (int done = 0; done < runs && hits_.size() <= Scan::most_hits; done += run_batch) {
-      double* const firsts = waiting_[0].firsts;
-#pragma omp simd
-      for (int i = 0; i < run_batch; ++i) firsts[i] = start + (done + i) * length;
-      waiting_[0].count = std::min(run_batch, runs - done);
-      test(0);
+  void run() {
+    const std::uint64_t count = scan_.tile_count();
+    for (std::uint64_t tile = 0; tile < count && !is_flooded();) {
+      if (scan_.tile_bits == 0) {
+        confirm(tile++);
+      } else if (scan_.runs.longest == 0) {
+        const std::uint64_t middle = scan_.middle_of(tile);
+        try_blocks(Cubic::about(scan_.polynomial, middle), middle, scan_.first_block(),
+                   scan_.end_block(tile++));
+      } else {
+        walk_tiles(tile, static_cast<int>(std::min<std::uint64_t>(lanes, count - tile)));
+        tile += lanes;
+      }
     }
-    for (int level = 1; level < Scan::most_levels; ++level) test(level);
   }
 
  private:
-  struct Batch {
-    HWY_ALIGN double firsts[run_batch];
-    int count = 0;
-  };
+  [[nodiscard]] bool is_flooded() const { return hits_.size() > Scan::most_hits; }
 
-  void test(int level) {
-    Batch& batch = waiting_[level];
-    if (batch.count == 0) return;
-    const int kept = sift(tile_, scan_.levels[level], batch.firsts, std::exchange(batch.count, 0));
-    for (int i = 0; i < kept && hits_.size() <= Scan::most_hits; ++i) {
-      if (scan_.levels[level].bits == 0) {
-        const std::uint64_t input = middle_ + static_cast<std::int64_t>(batch.firsts[i]);
-        if (scan_.is_hit(input)) hits_.push_back(input);
-        continue;
+  void confirm(std::uint64_t input) {
+    if (scan_.is_hit(input)) hits_.push_back(number_ + input);
+  }
+
+  /// Tries each input of these blocks alone.
+  void try_blocks(const Cubic tile, std::uint64_t middle, std::int32_t first, std::int32_t end) {
+    const double band = scan_.runs.band;
+    for (std::int32_t block = first; block < end; ++block) {
+      const std::int32_t start = block * block_inputs;
+      int open = 0;
+#pragma omp simd reduction(+ : open)
+      for (int i = 0; i < block_inputs; ++i) open += tile.excludes(start + i, band) ? 0 : 1;
+      for (int i = 0; open > 0 && i < block_inputs; ++i) {
+        if (!tile.excludes(start + i, band)) confirm(middle + (start + i));
       }
-      Batch& next = waiting_[level + 1];
-      const int bits = scan_.levels[level + 1].bits;
-      const int parts = 1 << (scan_.levels[level].bits - bits);
-      const auto length = static_cast<double>(1 << bits);
-      // Parts divide a batch evenly, and a full batch is tested at once.
-      for (int part = 0; part < parts; ++part)
-        next.firsts[next.count + part] = batch.firsts[i] + part * length;
-      next.count += parts;
-      if (next.count == run_batch) test(level + 1);
     }
   }
 
+  void walk_tiles(std::uint64_t first, int count) {
+    const Runs& runs = scan_.runs;
+    for (int i = 0; i < lanes; ++i) {
+      // A lane without a tile is at its end from the start.
+      const Cubic tile =
+          i < count ? Cubic::about(scan_.polynomial, scan_.middle_of(first + i)) : Cubic{};
+      tiles_.set(i, tile);
+      walks_.set(i, i < count ? TileWalk::from(tile, runs, scan_.first_block(), runs.longest)
+                              : walks_.get(0));
+      ends_[i] = i < count ? scan_.end_block(first + i) : scan_.first_block();
+    }
+    do {
+      if (!test_runs()) continue;
+      for (int i = 0; i < count; ++i) {
+        const std::int32_t block = walks_.start[i];
+        if (open_[i] == 0 || walks_.length[i] > 1) continue;
+        try_blocks(tiles_.get(i), scan_.middle_of(first + i), block, block + 1);
+        walks_.set(i, TileWalk::from(tiles_.get(i), runs, block, 1));
+        open_[i] = 0;
+      }
+    } while (step() && !is_flooded());
+  }
+
+  /// Marks the runs that are not excluded in `open_`, and tells whether any is a single block.
+  bool test_runs() {
+    const Runs runs = scan_.runs;
+    const auto start = [&](int i) __attribute__((always_inline)) {
+      TileWalk walk = walks_.get(i);
+      const Crossings crossings = walk.crossings(tiles_.get(i), runs);
+      walks_.set(i, walk);
+      crossings_.set(i, crossings);
+      open_[i] = crossings.are_few() ? 0 : 1;
+    };
+    // Returns whether the lane has another integer to try.
+    const auto try_integer = [&](int i, float step) __attribute__((always_inline)) {
+      const Crossings crossings = crossings_.get(i);
+      const float integer = crossings.lowest + step;
+      open_[i] |= (integer <= crossings.highest ? 1 : 0) & (crossings.misses(integer) ? 0 : 1);
+      return (integer + 1 <= crossings.highest ? 1 : 0) & ~open_[i];
+    };
+#pragma omp simd
+    for (int i = 0; i < lanes; ++i) start(i);
+    for (int step = 0, more = 1; more != 0; ++step) {
+      more = 0;
+#pragma omp simd reduction(| : more)
+      for (int i = 0; i < lanes; ++i) more |= try_integer(i, static_cast<float>(step));
+    }
+    int any = 0;
+#pragma omp simd reduction(| : any)
+    for (int i = 0; i < lanes; ++i) {
+      open_[i] &= walks_.start[i] < ends_[i] ? 1 : 0;
+      any |= open_[i] & walks_.length[i];
+    }
+    return any != 0;
+  }
+
+  /// Tells whether any lane has more to do. One that has ended stays where it is.
+  bool step() {
+    const Runs runs = scan_.runs;
+    const auto step_lane = [&](int i) __attribute__((always_inline)) {
+      TileWalk walk = walks_.get(i);
+      walk.step(open_[i] == 0, runs);
+      const std::int32_t end = ends_[i];
+      walks_.start[i] = walk.start < end ? walk.start : end;
+      walks_.length[i] = walk.length;
+      return walk.start < end ? 1 : 0;
+    };
+    int more = 0;
+#pragma omp simd reduction(| : more)
+    for (int i = 0; i < lanes; ++i) more |= step_lane(i);
+    return more != 0;
+  }
+
+  CubicLanes tiles_;
+  WalkLanes walks_;
+  CrossingsLanes crossings_;
+  Column<std::int32_t> ends_;
+  Column<std::int32_t> open_;
   const Scan& scan_;
+  std::uint64_t number_;
   std::vector<std::uint64_t>& hits_;
-  Cubic tile_{};
-  std::uint64_t middle_ = 0;
-  std::array<Batch, Scan::most_levels> waiting_;
 };
 
-void scan_tiles(const Scan& scan, std::vector<std::uint64_t>& hits) {
-  TileScanner scanner(scan, hits);
-  for (std::uint64_t i = 0; i < scan.tile_count() && hits.size() <= Scan::most_hits; ++i)
-    scanner.run(i);
+void scan_tiles(const Scan& scan, std::uint64_t number, std::vector<std::uint64_t>& hits) {
+  TileScanner(scan, number, hits).run();
 }
 
 }  // namespace fpmath::inline hard::HWY_NAMESPACE
@@ -139,15 +203,10 @@ namespace fpmath::inline hard {
 
 HWY_EXPORT(scan_tiles);
 
-Hits scan_on_cpu(const Scan& scan) {
+Hits scan_on_cpu(std::span<const Scan> scans) {
   std::vector<std::uint64_t> hits;
-  if (scan.tile_bits > 0) {
-    HWY_DYNAMIC_DISPATCH(scan_tiles)(scan, hits);
-  } else {
-    for (std::uint64_t i = 0; i < scan.count && hits.size() <= Scan::most_hits; ++i) {
-      if (scan.is_hit(i)) hits.push_back(i);
-    }
-  }
+  for (std::size_t n = 0; n < scans.size(); ++n)
+    HWY_DYNAMIC_DISPATCH(scan_tiles)(scans[n], n * Scan::most_inputs, hits);
   if (hits.size() > Scan::most_hits) return std::nullopt;
   return hits;
 }

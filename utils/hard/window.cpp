@@ -20,18 +20,20 @@ int bits_of(UInt128 count) { return bit_width(count) - 1; }
 
 class WindowWalk {
  public:
-  WindowWalk(const HardGoal& goal, double nominal_seconds, bool rehearsal)
+  WindowWalk(const HardGoal& goal, double nominal_seconds, bool rehearsal,
+             std::size_t scans_at_once = 1)
       : goal_(goal),
         curve_(goal.curve),
         dense_bits_(goal.bits > 0 ? goal.bits : curve_.result_format().precision),
         allowed_(nominal_seconds),
-        rehearsal_(rehearsal) {}
+        rehearsal_(rehearsal),
+        scans_at_once_(scans_at_once) {}
 
   /// Examines the first inputs, and returns how many: all of them if `whole`. A piece that fails
   /// is halved, and the next one after a success may be twice as large.
   UInt128 go(const Progression& inputs, const Oscillation* turning, bool whole) {
     UInt128 done = 0;
-    for (UInt128 size = inputs.count; done < inputs.count;) {
+    for (UInt128 size = inputs.count; done < inputs.count && !is_void_;) {
       if (!whole && !fresh_ && is_spent()) break;
       size = std::min(size, inputs.count - done);
       const double before = found_.nominal_seconds;
@@ -48,7 +50,30 @@ class WindowWalk {
     return done;
   }
 
-  [[nodiscard]] bool is_spent() const { return rehearsal_ || found_.nominal_seconds >= allowed_; }
+  /// Runs the scans that wait, and gives their hits to MPFR. Returns false if there are too many.
+  bool finish_scans() {
+    if (scans_.empty()) return true;
+    Hits hits = goal_.scanner(std::exchange(scans_, {}));
+    const std::vector<Scanned> scanned = std::exchange(scanned_, {});
+    expected_hits_ = 0;
+    if (!hits) {
+      is_void_ = scans_at_once_ > 1;
+      return false;
+    }
+    std::ranges::sort(*hits);
+    for (const std::uint64_t hit : *hits) {
+      const auto& [piece, bits] = scanned.at(hit / Scan::most_inputs);
+      confirm(piece.at(hit % Scan::most_inputs), bits);
+    }
+    return true;
+  }
+
+  /// Whether hits were lost in pieces that already count as examined, so that `found` is of no use.
+  /// It cannot happen with one scan at a time.
+  [[nodiscard]] bool is_void() const { return is_void_; }
+  [[nodiscard]] bool is_spent() const {
+    return rehearsal_ || is_void_ || found_.nominal_seconds >= allowed_;
+  }
   [[nodiscard]] HardFindings& found() { return found_; }
   [[nodiscard]] const Outlook& outlook() const { return outlook_; }
 
@@ -59,6 +84,12 @@ class WindowWalk {
     /// Whether the inputs are hard by chance.
     bool listed = false;
     double scanning_seconds = 0;
+  };
+
+  /// What a scan's hits stand for.
+  struct Scanned {
+    Progression piece;
+    int bits;
   };
 
   Step try_piece(const Progression& piece, const Oscillation* turning) {
@@ -103,12 +134,18 @@ class WindowWalk {
       const int bits = goal_.bits > 0 ? goal_.bits : std::clamp(bits_of(count), 1, dense_bits_);
       const Scan plan = plan_scan(polynomial, count, model.band(bits));
       found_.nominal_seconds += plan.nominal_seconds();
-      Hits hits = rehearsal_ ? Hits(std::in_place) : goal_.scanner(plan);
-      if (!hits) continue;
-      std::ranges::sort(*hits);
-      for (const std::uint64_t i : *hits) confirm(piece.at(i), bits);
+      if (!rehearsal_ && !add_scan(plan, {piece, bits}) && !is_void_) continue;
       return {count, std::min(next_size, UInt128{4} * count), true, plan.nominal_seconds()};
     }
+  }
+
+  /// It waits for more while there is room for them and their hits. Returns as `finish_scans` does.
+  bool add_scan(const Scan& plan, const Scanned& scanned) {
+    scans_.push_back(plan);
+    scanned_.push_back(scanned);
+    expected_hits_ += static_cast<double>(plan.count) * static_cast<double>(plan.band) * 0x1p-63;
+    const bool has_room = scans_.size() < scans_at_once_ && 8 * expected_hits_ < Scan::most_hits;
+    return has_room || finish_scans();
   }
 
   void confirm(Ordinal x, int bits) {
@@ -148,6 +185,11 @@ class WindowWalk {
   double allowed_;
   /// Only the cost of the first piece is wanted.
   bool rehearsal_;
+  std::size_t scans_at_once_;
+  std::vector<Scan> scans_;
+  std::vector<Scanned> scanned_;
+  double expected_hits_ = 0;
+  bool is_void_ = false;
   bool fresh_ = true;
   HardFindings found_;
   Outlook outlook_{};
@@ -200,12 +242,19 @@ void cover(WindowWalk& examine, const Curve& curve, const Window& window) {
   go(window.inputs.first, window.start);
 }
 
+/// Where hits come so thick that gathered scans have too many, it starts again with single ones,
+/// which can be cut short.
+HardFindings findings_in(const HardGoal& goal, const Window& window, std::size_t scans_at_once) {
+  WindowWalk examine(goal, window.nominal_seconds, false, scans_at_once);
+  cover(examine, goal.curve, window);
+  examine.finish_scans();
+  return examine.is_void() ? findings_in(goal, window, 1) : std::move(examine.found());
+}
+
 }  // namespace
 
 HardFindings examine(const HardGoal& goal, const Window& window) {
-  WindowWalk examine(goal, window.nominal_seconds, false);
-  cover(examine, goal.curve, window);
-  HardFindings found = std::move(examine.found());
+  HardFindings found = findings_in(goal, window, goal.scans_at_once);
   if (goal.bits == 0 && found.cases.size() > hardest_kept) {
     std::ranges::stable_sort(found.cases, std::greater(), &HardCase::bits);
     found.cases.resize(hardest_kept);

@@ -17,6 +17,8 @@ struct HardGoal {
   Scanner scanner = scan_on_cpu;
   /// Whether each exact case that is met alone is kept, and not only a few.
   bool keeps_exact = false;
+  /// The scans that a job gathers for one call of the scanner. A GPU needs many to be busy.
+  std::size_t scans_at_once = 1;
 };
 
 struct Window {

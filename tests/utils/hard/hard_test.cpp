@@ -61,27 +61,80 @@ TEST(Scan, FindsWhatExactEvaluationFinds) {
     for (std::uint64_t i = 0; i < scan.count; ++i) {
       if (scan.is_hit(i)) expected.push_back(i);
     }
-    ASSERT_EQ(sorted(scan_on_cpu(scan)), expected) << trial;
+    ASSERT_EQ(sorted(scan_on_cpu({&scan, 1})), expected) << trial;
   }
 }
 
-/// The planted hits that are lost when each level's band is multiplied by `factor`.
-int lost_hits(const Scanner& scanner, double factor) {
+/// The planted hits that are lost when the runs' band is multiplied by `factor`.
+int lost_hits(const Scanner& scanner, float factor) {
   Random random(2);
   int lost = 0;
   for (int trial = 0; trial < 3000; ++trial) {
     std::uint64_t planted = 0;
     Scan scan = any_scan(random, 12 + trial % 24, 40 + trial % 20, planted);
     if (scan.nominal_seconds() > 3e-4) continue;
-    for (line_test::Level& level : scan.levels) level.band *= factor;
-    const Hits hits = scanner(scan);
+    scan.runs.band *= factor;
+    const Hits hits = scanner({&scan, 1});
     if (hits && std::ranges::count(*hits, planted) != 1) ++lost;
   }
   return lost;
 }
 
 TEST(Scan, FindsPlantedHitsOnLongRuns) { EXPECT_EQ(lost_hits(scan_on_cpu, 1), 0); }
-TEST(Scan, LosesHitsIfTheBandIsTooNarrow) { EXPECT_GT(lost_hits(scan_on_cpu, 0.7), 0); }
+TEST(Scan, LosesHitsIfTheBandIsTooNarrow) { EXPECT_GT(lost_hits(scan_on_cpu, 0.7F), 0); }
+
+/// Hits are so thick here that many lie at a run's end, or where an arc turns.
+TEST(Scan, RunsFindWhatSingleInputsFind) {
+  Random random(5);
+  std::size_t found = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    std::uint64_t planted = 0;
+    Scan scan = any_scan(random, 22, 16 + trial % 4, planted);
+    if (scan.runs.longest == 0) continue;
+    const std::vector<std::uint64_t> by_runs = sorted(scan_on_cpu({&scan, 1}));
+    scan.runs.longest = 0;
+    ASSERT_EQ(by_runs, sorted(scan_on_cpu({&scan, 1}))) << trial;
+    found += by_runs.size();
+  }
+  EXPECT_GT(found, 2000U);
+}
+
+/// How often the test excludes a run that has a hit, if it is told `factor` times the arcs' errors.
+/// The hit is at the edge of both errors. Half are near the first arc's vertex or the run's end.
+int wrongly_excluded(float factor) {
+  using namespace scanning;
+  Random random(6);
+  const auto any = [&](int most_halvings) {
+    return std::ldexp(static_cast<double>(static_cast<std::int64_t>(random.next())),
+                      -63 - static_cast<int>(random.up_to(most_halvings)));
+  };
+  const auto through_an_integer = [&](double t, double slope, double bend) {
+    Arc arc{0, static_cast<float>(slope), static_cast<float>(bend), 0};
+    const double band = any(40) * 0x1p-8;
+    arc.value = static_cast<float>(std::remainder(band - (arc.slope + arc.bend * t) * t, 1));
+    arc.error = static_cast<float>(std::abs(band) * (1 + 0x1p-10)) + float_slack * arc.size();
+    arc.error *= factor;
+    return arc;
+  };
+  int excluded = 0;
+  for (int trial = 0; trial < 2'000'000; ++trial) {
+    const double t = trial % 4 == 0 ? std::copysign(1 - std::abs(any(40)), any(0)) : any(0);
+    const double bend = trial % 7 == 0 ? 0 : 4 * any(trial % 3 * 30);
+    const double slope = trial % 4 == 1 ? -2 * bend * t * (1 + any(30)) : 3 * any(trial % 5 * 10);
+    const Arc first = through_an_integer(t, slope, bend);
+    const double steepness = std::ldexp(1, trial % 11 * 3 - 6);
+    const Crossings crossings =
+        Crossings::of(first, through_an_integer(t, steepness * any(3), steepness * any(9)));
+    bool misses = crossings.are_few();
+    for (int step = 0; misses && crossings.lowest + step <= crossings.highest; ++step)
+      misses = crossings.misses(crossings.lowest + step);
+    excluded += misses ? 1 : 0;
+  }
+  return excluded;
+}
+
+TEST(ParabolaTest, ExcludesNoRunWithAHit) { EXPECT_EQ(wrongly_excluded(1), 0); }
+TEST(ParabolaTest, NeedsTheArcsErrors) { EXPECT_GT(wrongly_excluded(0.7F), 0); }
 
 using DeviceScan = GpuTest;
 FPMATH_ON_EACH_GPU(DeviceScan);
@@ -90,12 +143,16 @@ TEST_P(DeviceScan, FindsWhatTheCpuFinds) {
   const Scanner scanner = device_scanner(GetParam(), true);
   EXPECT_EQ(lost_hits(scanner, 1), 0);
   Random random(3);
+  std::vector<Scan> scans;
   for (int trial = 0; trial < 1000; ++trial) {
     std::uint64_t planted = 0;
     const int count_bits = 10 + trial % 30;
     const Scan scan = any_scan(random, count_bits, count_bits - trial % 7, planted);
     if (scan.nominal_seconds() > 0.01) continue;
-    ASSERT_EQ(sorted(scanner(scan)), sorted(scan_on_cpu(scan))) << trial;
+    scans.push_back(scan);
+    if (trial % 3 > 0 && scans.size() < Scan::most_at_once) continue;
+    ASSERT_EQ(sorted(scanner(scans)), sorted(scan_on_cpu(scans))) << trial;
+    scans.clear();
   }
 }
 
@@ -218,6 +275,25 @@ TEST(HardCases, HoldTheHardestKnownOfExp) {
   ASSERT_EQ(found.cases.size(), 1U);
   EXPECT_TRUE(found.cases[0].x == x);
   EXPECT_EQ(found.cases[0].bits, 51);
+}
+
+TEST(HardCases, AreTheSameFromGatheredScans) {
+  const Curve curve(find_operation("exp"));
+  const Ordinal first = curve.line().round(700.0);
+  const Window window{{first, first + (Ordinal{1} << 36)}, first, 1e9};
+  const HardFindings expected = examine({curve, 31}, window);
+  EXPECT_GT(expected.cases.size(), 20U);
+  // With a flood, the job starts again.
+  for (const bool floods : {false, true}) {
+    std::size_t most = 0;
+    const Scanner scanner = [&](std::span<const Scan> scans) {
+      most = std::max(most, scans.size());
+      return floods && scans.size() > 1 ? std::nullopt : scan_on_cpu(scans);
+    };
+    const HardFindings found = examine({curve, 31, scanner, false, 3}, window);
+    EXPECT_TRUE(found.cases == expected.cases && found.covered == expected.covered);
+    EXPECT_EQ(most, 3U);
+  }
 }
 
 TEST(HardCases, AreFoundAmongHugeArguments) {
