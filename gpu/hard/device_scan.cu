@@ -52,16 +52,13 @@ __device__ void walk_tile(Exchange& exchange, const Scan& scan, std::uint64_t in
     for (std::int32_t block = scan.first_block(); block < end; ++block) try_block(block);
     return;
   }
-  for (TileWalk walk = TileWalk::from(tile, runs, scan.first_block(), runs.longest);
+  for (TileWalk walk = TileWalk::from(tile, scan.first_block(), runs.longest);
        walk.start < end;) {
-    const Crossings crossings = walk.crossings(tile, runs);
-    bool is_settled = crossings.are_few();
-    for (float integer = crossings.lowest; is_settled && integer <= crossings.highest; integer += 1)
-      is_settled = crossings.misses(integer);
+    bool is_settled = walk.crossings(tile, runs).exclude_run();
     if (!is_settled && walk.length == 1) {
-      if (is_flooded(exchange)) return;
       try_block(walk.start);
-      walk = TileWalk::from(tile, runs, walk.start, 1);
+      // A way out of the loop here might keep a warp's threads apart for the rest of the tile.
+      walk = TileWalk::from(tile, is_flooded(exchange) ? end : walk.start, 1);
       is_settled = true;
     }
     walk.step(is_settled, runs);

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "fpmath/utils/hard/cubic.h"
+#include "fpmath/utils/hard/multipliers.h"
 
 namespace fpmath::inline hard::scanning {
 
@@ -67,11 +68,12 @@ struct Parabola {
             static_cast<float>(tile.square_at(middle)) * (half * half), half};
   }
 
-  /// The product with the whole number nearest to `multiplier`, less whole numbers. At an input
-  /// that must be found, the parabola is within `band` of an integer.
-  [[nodiscard]] FPMATH_LANE Arc times(double multiplier, float band) const {
-    const double q = whole(multiplier);
-    const double p = whole_product(q, slope_high + slope_low);
+  /// The product with a whole q, less a whole p in its slope and a whole number in its value.
+  /// `hint` only suggests q and p. At an input that must be found, the parabola is within `band` of
+  /// an integer.
+  [[nodiscard]] FPMATH_LANE Arc times(const Multipliers::Vector& hint, float band) const {
+    const double q = whole(hint.q);
+    const double p = whole(multiply_add(q, slope_high + slope_low, -hint.miss));
     const double slope = multiply_add(q, slope_low, multiply_add(q, slope_high, -p));
     const auto rounded_q = static_cast<float>(q);
     Arc arc{static_cast<float>(centred_product(q, value)), static_cast<float>(slope) * half,
@@ -137,7 +139,15 @@ struct Crossings {
             2 * steepest * square_error};
   }
 
-  /// If so, a run is excluded when `misses` holds for every integer to try.
+  /// True only if the run has no input that must be found. Vectors take these steps side by side.
+  [[nodiscard]] FPMATH_LANE bool exclude_run() const {
+    bool is_clear = are_few();
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): small whole numbers are exact.
+    for (float integer = lowest; is_clear && integer <= highest; integer += 1)
+      is_clear = misses(integer);
+    return is_clear;
+  }
+
   [[nodiscard]] FPMATH_LANE bool are_few() const { return highest - lowest < most; }
 
   /// True only if the first arc is near `integer` at no input that must be found.

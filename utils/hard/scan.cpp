@@ -10,10 +10,12 @@ namespace {
 constexpr int scan_degree = WrappedPolynomial::degree;
 using TermSizes = std::array<double, scan_degree + 1>;
 
-/// These two choose the length of a run, 2H, and affect only the speed. An arc crosses about
-/// sqrt(|c2| H^3) integers, and a few hundred times H * band of the runs are not excluded.
+/// These three choose the length of a run, 2H, and affect only the speed. An arc crosses about
+/// sqrt(|c2| H^3) integers, and some tens of times H * band of the runs are not excluded.
+/// A tile is cheap to halve, so its own error may add only little to that area.
 constexpr double most_bending = 16;
-constexpr double most_band_area = 0x1p-11;
+constexpr double most_band_area = 0x1p-7;
+constexpr double most_tile_error_area = 0x1p-14;
 constexpr int least_run_bits = scanning::block_bits + 1;
 constexpr int most_run_bits = 24;
 /// Covers the rounding errors of the bounds themselves, also in floats.
@@ -55,19 +57,14 @@ float rounded_band(double band) { return static_cast<float>(band * bound_slack);
 bool plan_runs(const TermSizes& sizes, int bits, double band, Scan& scan) {
   const auto half = static_cast<double>(1 << (bits - 1));
   const double half_cubed = half * half * half;
-  const double bending = sizes[2] * half_cubed;
   const double run_band = band + sizes[3] * half_cubed;
-  if (bending > most_bending || run_band * half > most_band_area) return false;
+  if (sizes[2] * half_cubed > most_bending || run_band * half > most_band_area) return false;
   // 512 runs hide the cost of starting a tile, and 64 tiles keep a core's lanes busy.
   const int most = std::min(bits + 9, static_cast<int>(std::bit_width(scan.count)) - 7);
-  scan.tile_bits = tile_bits_for(sizes, bits + 4, most, most_band_area / 8 / half);
+  scan.tile_bits = tile_bits_for(sizes, bits + 4, most, most_tile_error_area / half);
   if (scan.tile_bits == 0) return false;
-  // An arc's slope adds about twice as much to its height as its bend. Where there is hardly any
-  // bend, the floor keeps the multipliers near H.
-  const double cost_of_q = std::max(0.55 * bending, 0x1p-4);
   scan.runs = {1 << (bits - scanning::block_bits),
-               rounded_band(run_band + tile_error(sizes, std::ldexp(0.5, scan.tile_bits))),
-               static_cast<float>(1 / (cost_of_q * cost_of_q))};
+               rounded_band(run_band + tile_error(sizes, std::ldexp(0.5, scan.tile_bits)))};
   return true;
 }
 
@@ -76,7 +73,8 @@ bool plan_runs(const TermSizes& sizes, int bits, double band, Scan& scan) {
 double Scan::nominal_seconds() const {
   const auto inputs = static_cast<double>(count);
   if (tile_bits == 0) return inputs * 40e-9;
-  const double each = runs.longest == 0 ? 0.5e-9 : 12e-9 / (runs.longest * scanning::block_inputs);
+  const double length = runs.longest * scanning::block_inputs;
+  const double each = length == 0 ? 0.5e-9 : 12e-9 * (1 / length + 80 * runs.band);
   return inputs * each + static_cast<double>(tile_count()) * 400e-9;
 }
 

@@ -115,7 +115,7 @@ class TileScanner {
       const Cubic tile =
           i < count ? Cubic::about(scan_.polynomial, scan_.middle_of(first + i)) : Cubic{};
       tiles_.set(i, tile);
-      walks_.set(i, i < count ? TileWalk::from(tile, runs, scan_.first_block(), runs.longest)
+      walks_.set(i, i < count ? TileWalk::from(tile, scan_.first_block(), runs.longest)
                               : walks_.get(0));
       ends_[i] = i < count ? scan_.end_block(first + i) : scan_.first_block();
     }
@@ -125,7 +125,7 @@ class TileScanner {
         const std::int32_t block = walks_.start[i];
         if (open_[i] == 0 || walks_.length[i] > 1) continue;
         try_blocks(tiles_.get(i), scan_.middle_of(first + i), block, block + 1);
-        walks_.set(i, TileWalk::from(tiles_.get(i), runs, block, 1));
+        walks_.set(i, TileWalk::from(tiles_.get(i), block, 1));
         open_[i] = 0;
       }
     } while (step() && !is_flooded());

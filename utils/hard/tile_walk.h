@@ -22,8 +22,6 @@ struct Runs {
   /// At an input that must be found, the tile's cubic and the parabola of any run are nearer than
   /// this to an integer. It has room for being rounded, and for a rounded product.
   float band;
-  /// The `weight` of `Multipliers::reduce`, over H^4.
-  float weight;
 };
 
 struct TileWalk {
@@ -35,25 +33,25 @@ struct TileWalk {
   std::int32_t length;
 
   /// From the block `start` on. It calls for multipliers anew, which takes several runs' time.
-  [[nodiscard]] static FPMATH_LANE TileWalk from(const Cubic& tile, const Runs& runs,
-                                                 std::int32_t start, std::int32_t length) {
-    const double slope_low = tile.slope_low_at(static_cast<double>(start) * block_inputs);
-    TileWalk walk{Multipliers::of(centred(tile.slope_high + slope_low)), slope_low, start, length};
+  [[nodiscard]] static FPMATH_LANE TileWalk from(const Cubic& tile, std::int32_t start,
+                                                 std::int32_t length) {
+    const Parabola parabola = parabola_of(tile, start, length);
+    TileWalk walk{Multipliers::of(centred(parabola.slope_high + parabola.slope_low)),
+                  parabola.slope_low, start, length};
     // Each call adds about 6 bits to the multipliers, which end near the run's length.
     for (std::int32_t rest = length * block_inputs; rest > 0; rest >>= 6)
-      walk.multipliers.reduce(walk.weight(runs));
+      walk.multipliers.reduce(weight_for(parabola));
     return walk;
   }
 
   /// Those of the run in hand.
   [[nodiscard]] FPMATH_LANE Crossings crossings(const Cubic& tile, const Runs& runs) {
-    const double middle = static_cast<double>(2 * start + length) * (block_inputs / 2.0);
-    const Parabola parabola = Parabola::of(tile, middle, half());
+    const Parabola parabola = parabola_of(tile, start, length);
     multipliers.add_to_slope(parabola.slope_low - slope_low);
     slope_low = parabola.slope_low;
-    multipliers.reduce(weight(runs));
-    return Crossings::of(parabola.times(multipliers.first.q, runs.band),
-                         parabola.times(multipliers.second.q, runs.band));
+    multipliers.reduce(weight_for(parabola));
+    return Crossings::of(parabola.times(multipliers.first, runs.band),
+                         parabola.times(multipliers.second, runs.band));
   }
 
   /// Goes past the run in hand if it is settled, and otherwise to its first half.
@@ -65,12 +63,20 @@ struct TileWalk {
   }
 
  private:
-  [[nodiscard]] FPMATH_LANE float half() const {
-    return static_cast<float>(length) * (block_inputs / 2.0F);
+  [[nodiscard]] static FPMATH_LANE Parabola parabola_of(const Cubic& tile, std::int32_t start,
+                                                        std::int32_t length) {
+    constexpr float half_block = block_inputs / 2.0F;
+    return Parabola::of(tile, static_cast<double>(2 * start + length) * half_block,
+                        static_cast<float>(length) * half_block);
   }
-  [[nodiscard]] FPMATH_LANE double weight(const Runs& runs) const {
-    const float square = half() * half();
-    return square * square * runs.weight;
+
+  /// An arc's slope is miss * H and its bend is q times the parabola's, and the first adds about
+  /// twice as much to the arc's height. Where there is hardly any bend, a floor keeps q near H.
+  [[nodiscard]] static FPMATH_LANE double weight_for(const Parabola& parabola) {
+    const float bending = 0.55F * __builtin_fabsf(parabola.bend) * parabola.half;
+    const float root =
+        parabola.half * parabola.half * inverse(bending > 0x1p-4F ? bending : 0x1p-4F);
+    return root * root;
   }
 };
 

@@ -99,6 +99,29 @@ TEST(Scan, RunsFindWhatSingleInputsFind) {
   EXPECT_GT(found, 2000U);
 }
 
+/// A lane that stayed with short runs would hold up all the others. The bend is that of exp(300),
+/// and the slope passes a simple fraction in each tile.
+TEST(TileWalk, KeepsToLongRunsNearSimpleSlopes) {
+  using namespace scanning;
+  const Runs runs{1 << 10, 0x1p-42F};
+  constexpr int count = 512;
+  Random random(7);
+  int most = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    const double value = static_cast<double>(random.next()) * 0x1p-64;
+    const double slope = static_cast<double>(trial % 3) / (2 + trial % 40);
+    const double high = std::round(slope * 0x1p20) * 0x1p-20;
+    const Cubic tile{value, high, slope - high, 0x1.7123p-36, 0};
+    int steps = 0;
+    for (TileWalk walk = TileWalk::from(tile, -count / 2 * runs.longest, runs.longest);
+         walk.start < count / 2 * runs.longest; ++steps) {
+      walk.step(walk.crossings(tile, runs).exclude_run() || walk.length == 1, runs);
+    }
+    most = std::max(most, steps);
+  }
+  EXPECT_LT(most, 4 * count);
+}
+
 /// How often the test excludes a run that has a hit, if it is told `factor` times the arcs' errors.
 /// The hit is at the edge of both errors. Half are near the first arc's vertex or the run's end.
 int wrongly_excluded(float factor) {
@@ -125,10 +148,7 @@ int wrongly_excluded(float factor) {
     const double steepness = std::ldexp(1, trial % 11 * 3 - 6);
     const Crossings crossings =
         Crossings::of(first, through_an_integer(t, steepness * any(3), steepness * any(9)));
-    bool misses = crossings.are_few();
-    for (int step = 0; misses && crossings.lowest + step <= crossings.highest; ++step)
-      misses = crossings.misses(crossings.lowest + step);
-    excluded += misses ? 1 : 0;
+    excluded += crossings.exclude_run() ? 1 : 0;
   }
   return excluded;
 }
