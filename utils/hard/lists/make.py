@@ -7,6 +7,7 @@ Further options go to `fpmath hard`. built_in_lists.h describes the files.
 import argparse
 import json
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,25 +18,47 @@ class Domain(NamedTuple):
     bounds: str
     #: The function is odd or even, so -x is exactly as hard as x.
     mirrored: bool = False
+    #: Every exact case outside the families, where there are more than `fpmath hard` names.
+    exact: Sequence[float] = ()
 
 
+ALL = "-inf:inf"
 POSITIVE_HALF = Domain("0:inf", mirrored=True)
 DOMAINS = {
-    **dict.fromkeys(["exp", "acos", "acospi"], Domain("-inf:inf")),
+    **dict.fromkeys(["exp", "expm1", "log", "log1p", "acos", "acospi", "acosh", "erfc"], Domain(ALL)),
+    "exp2": Domain(ALL, exact=range(-1075, 1024)),
+    "exp10": Domain(ALL, exact=range(24)),
+    "exp2m1": Domain(ALL, exact=range(-54, 55)),
+    "exp10m1": Domain(ALL, exact=range(17)),
+    "log2": Domain(ALL, exact=[2.0**n for n in range(-1074, 1024)]),
+    "log10": Domain(ALL, exact=[10**n for n in range(23)]),
+    "log2p1": Domain(ALL, exact=[2.0**n - 1 for n in range(-53, 54)]),
+    "log10p1": Domain(ALL, exact=[10**n - 1 for n in range(16)]),
+    **dict.fromkeys(["sinh", "cosh", "asinh"], POSITIVE_HALF),
     **dict.fromkeys(["asin", "atan", "asinpi", "atanpi", "erf", "tanh", "atanh"], POSITIVE_HALF),
     **dict.fromkeys(["sin", "cos", "tan", "j0", "j1"], Domain("0:16", mirrored=True)),
-    **dict.fromkeys(["sinpi", "cospi"], Domain("0:2", mirrored=True)),
+    **dict.fromkeys(["sinpi", "cospi", "tanpi"], Domain("0:2", mirrored=True)),
     **dict.fromkeys(["y0", "y1", "tgamma", "lgamma"], Domain("0x1p-16:16")),
 }
+
+
+def exact_cases(domain: Domain, found: dict) -> list[str]:
+    named = [x for (x,) in found["exact_examples"]]
+    known = {float.fromhex(x).hex() for x in named}
+    stated = [float(x).hex() for x in domain.exact]
+    if 0 in domain.exact:
+        stated.append((-0.0).hex())
+    return named + [x for x in stated if x not in known]
 
 
 def list_text(fpmath: str, name: str, options: list[str]) -> str:
     domain = DOMAINS[name]
     words = ["hard", name, f"--range={domain.bounds}", "--bits", str(BITS)]
     found = json.loads(subprocess.check_output([fpmath, *words, *options, "--json", "-"]))
-    if not found["complete"] or found["exact"] > len(found["exact_examples"]):
+    exact = exact_cases(domain, found)
+    if not found["complete"] or found["exact"] != len(exact):
         raise SystemExit(f"{name}: the list would not have every case")
-    cases = [case["input"][0] for case in found["cases"]] + [x for (x,) in found["exact_examples"]]
+    cases = [case["input"][0] for case in found["cases"]] + exact
     ends = [family[end][0] for family in found["families"] for end in ("first", "last")]
     header = [
         f"# fpmath {' '.join(words)}",
