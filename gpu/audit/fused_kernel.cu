@@ -11,7 +11,7 @@ class LoadedKernel {
  public:
   explicit LoadedKernel(const std::string& image) : module_(image) {}
 
-  SlabResults run(std::span<const fused::Slab> slabs) {
+  void start(std::span<const fused::Slab> slabs) {
     if (slabs_.size() < slabs.size()) {
       slabs_ = DeviceBuffer<fused::Slab>(slabs.size());
       summaries_ = DeviceBuffer<fused::Summary>(slabs.size());
@@ -24,9 +24,13 @@ class LoadedKernel {
     void* arguments[] = {&buffers[0], &buffers[1], &buffers[2], &buffers[3], &room};
     module_.launch(fused_kernel_name,
                    {static_cast<unsigned>(slabs.size()), fused::threads_in_block}, arguments);
+  }
+
+  SlabResults await(std::size_t slab_count) {
+    const auto room = static_cast<unsigned>(open_.size());
     SlabResults results;
     results.open.resize(std::min(open_count_.to_host().front(), room));
-    results.summaries.resize(slabs.size());
+    results.summaries.resize(slab_count);
     open_.read(results.open);
     summaries_.read(results.summaries);
     return results;
@@ -45,7 +49,8 @@ class LoadedKernel {
 template <>
 FusedKernel load_fused_kernel<this_platform>(const std::string& image) {
   return [kernel = std::make_shared<LoadedKernel>(image)](std::span<const fused::Slab> slabs) {
-    return kernel->run(slabs);
+    kernel->start(slabs);
+    return AwaitSlabs([kernel, count = slabs.size()] { return kernel->await(count); });
   };
 }
 

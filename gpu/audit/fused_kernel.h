@@ -12,8 +12,8 @@ namespace fpmath {
 /// Its parameters are those of `fused::run_block` after the subject.
 inline constexpr const char* fused_kernel_name = "fpmath_fused_sweep";
 
-/// Runs the kernel that is in `image`. One thread at a time may call it.
-using FusedKernel = std::function<SlabResults(std::span<const fused::Slab>)>;
+/// Starts the kernel that is in `image`. One thread at a time may call it.
+using FusedKernel = std::function<AwaitSlabs(std::span<const fused::Slab>)>;
 
 template <GpuPlatform>
 [[nodiscard]] FusedKernel load_fused_kernel(const std::string& image);

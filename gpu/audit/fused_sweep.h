@@ -241,8 +241,9 @@ class Thread {
       for (Word at = start; at < end && !summary_.is_flooded;) {
         if (at + count > end) count = static_cast<unsigned>(end - at);
         const Parabola value = Parabola::of(slab_, slab_.first + at, count);
-        // Shorter runs leave fewer inputs open where the value passes a power of two.
-        if (value.room < 16 && count > 16) {
+        // Shorter runs leave fewer inputs open where the value passes a power of two. Very short
+        // ones pay only where it moves fast. A single input has a spread of 4.
+        if (value.room < 16 && (count > 16 || value.spread > 5)) {
           count /= 2;
           continue;
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "fpmath/gpu/audit/slab_plan.h"
 #include "fpmath/utils/support/error.h"
@@ -72,9 +73,17 @@ void add_by_mpfr(const Trial& trial, Mode mode, std::span<const Case> cases, int
   for (const Tally& share : tallies) tally.merge(share);
 }
 
-/// The tally of the slabs that are not `dropped`, in the trial's mode number `mode`.
-Tally tally_of(const Trial& trial, std::size_t mode, std::span<const fused::Slab> slabs,
-               const SlabResults& results, const std::vector<bool>& dropped, int threads) {
+/// What one run of the kernel gave, before MPFR has judged the inputs that it left open.
+struct Unfinished {
+  Tally tally;
+  std::vector<Case> open;
+  std::uint64_t inputs = 0;
+  Case sample;
+};
+
+/// For the slabs that are not `dropped`, in the trial's mode number `mode`.
+Unfinished gather(const Trial& trial, std::size_t mode, std::span<const fused::Slab> slabs,
+                  const SlabResults& results, const std::vector<bool>& dropped) {
   Tally tally;
   std::vector<Case> returned;
   for (const fused::OpenCall& open : results.open) {
@@ -88,7 +97,7 @@ Tally tally_of(const Trial& trial, std::size_t mode, std::span<const fused::Slab
     inputs += slabs[i].count;
     returned.push_back(case_in(slabs[i], {slabs[i].sample, results.summaries[i].sampled}));
   }
-  if (inputs == 0) return tally;
+  if (inputs == 0) return {};
   const Case sample = returned.back();
   for (std::size_t i = 0; i < slabs.size(); ++i) {
     const fused::Summary& summary = results.summaries[i];
@@ -99,12 +108,69 @@ Tally tally_of(const Trial& trial, std::size_t mode, std::span<const fused::Slab
     }
   }
   require_repeated(trial, mode, returned);
+  returned.resize(open_count);
+  return {tally, std::move(returned), inputs, sample};
+}
 
-  const Mode effective = trial.effective(trial.modes[mode]);
-  add_by_mpfr(trial, effective, std::span(returned).first(open_count), threads, tally);
-  FPMATH_ASSERT(tally.inputs() == inputs);
-  SelfCheck(trial.operation(), trial.limit).check_job(tally, sample, effective);
-  return tally;
+/// Gathers the results of each mode. A slab that is flooded in any is left to the host.
+std::vector<Unfinished> gather_modes(const Trial& trial, std::span<const SlabResults> results,
+                                     SlabPlan& plan) {
+  std::vector<bool> dropped(plan.slabs.size());
+  for (std::size_t i = 0; i < dropped.size(); ++i) {
+    dropped[i] = std::ranges::any_of(
+        results, [&](const SlabResults& one) { return one.summaries[i].is_flooded; });
+    if (dropped[i])
+      plan.leave_to_host({plan.slabs[i].first, plan.slabs[i].count, plan.combinations[i], 1});
+  }
+  std::vector<Unfinished> modes;
+  modes.reserve(results.size());
+  for (std::size_t mode = 0; mode < results.size(); ++mode)
+    modes.push_back(gather(trial, mode, plan.slabs, results[mode], dropped));
+  return modes;
+}
+
+/// Judges the open inputs of each mode, and adds all to `tallies`.
+void finish_modes(const Trial& trial, std::vector<Unfinished> modes, int threads,
+                  std::span<Tally> tallies) {
+  for (std::size_t mode = 0; mode < modes.size(); ++mode) {
+    auto& [tally, open, inputs, sample] = modes[mode];
+    if (inputs == 0) continue;
+    const Mode effective = trial.effective(trial.modes[mode]);
+    add_by_mpfr(trial, effective, open, threads, tally);
+    FPMATH_ASSERT(tally.inputs() == inputs);
+    SelfCheck(trial.operation(), trial.limit).check_job(tally, sample, effective);
+    tallies[mode].merge(tally);
+  }
+}
+
+/// Calls `meanwhile` once, while the device works if there is anything for it to do.
+std::vector<SlabResults> run_modes(const StartSlabs& start, const Trial& trial,
+                                   std::span<fused::Slab> slabs,
+                                   const std::function<void()>& meanwhile) {
+  std::vector<SlabResults> results(trial.modes.size());
+  if (slabs.empty()) meanwhile();
+  for (std::size_t mode = 0; mode < results.size() && !slabs.empty(); ++mode) {
+    const Rounding rounding = trial.modes[mode].rounding;
+    for (fused::Slab& slab : slabs) set_rules(trial, rounding, slab);
+    const AwaitSlabs await = start(slabs, rounding);
+    if (mode == 0) meanwhile();
+    results[mode] = await();
+  }
+  return results;
+}
+
+void add_by_host(const Trial& trial, std::span<const Range> ranges, std::span<const Tile> tiles,
+                 int threads, std::span<Tally> tallies) {
+  std::vector<std::vector<Tally>> of_threads(threads, std::vector<Tally>(tallies.size()));
+  parallel_for(tiles.size(), threads, [&](std::size_t i, int thread) {
+    if (interrupted()) return;
+    const std::vector<Tally> more = sweep_tile(trial, ranges, tiles[i], false);
+    for (std::size_t mode = 0; mode < more.size(); ++mode)
+      of_threads[thread][mode].merge(more[mode]);
+  });
+  for (const std::vector<Tally>& more : of_threads) {
+    for (std::size_t mode = 0; mode < more.size(); ++mode) tallies[mode].merge(more[mode]);
+  }
 }
 
 }  // namespace
@@ -117,37 +183,32 @@ bool can_fuse(const Trial& trial) {
          std::ranges::all_of(trial.modes, keeps_subnormals);
 }
 
-std::vector<Tally> sweep_fused(const RunSlabs& run, const Trial& trial,
-                               std::span<const Range> ranges, const Tile& tile, int threads) {
-  SlabPlan plan = plan_slabs(trial, ranges, tile, threads);
-  std::vector<SlabResults> results(trial.modes.size());
-  std::vector<bool> dropped(plan.slabs.size());
-  for (std::size_t mode = 0; mode < results.size() && !plan.slabs.empty(); ++mode) {
-    const Rounding rounding = trial.modes[mode].rounding;
-    for (fused::Slab& slab : plan.slabs) set_rules(trial, rounding, slab);
-    results[mode] = run(plan.slabs, rounding);
-    for (std::size_t i = 0; i < dropped.size(); ++i)
-      dropped[i] = dropped[i] || results[mode].summaries[i].is_flooded;
-  }
+std::vector<Tally> sweep_fused(const StartSlabs& start, const Trial& trial,
+                               std::span<const Range> ranges, const Tile& tile, int threads,
+                               std::uint64_t part_size) {
+  const std::uint64_t rows = std::max<std::uint64_t>(part_size / tile.count, 1);
+  const auto plan_from = [&](std::uint64_t row) {
+    if (row >= tile.combinations) return SlabPlan{};
+    const Tile part{tile.first, tile.count, tile.first_combination + row,
+                    std::min(rows, tile.combinations - row)};
+    return plan_slabs(trial, ranges, part, threads);
+  };
   std::vector<Tally> tallies(trial.modes.size());
-  for (std::size_t mode = 0; mode < tallies.size(); ++mode)
-    tallies[mode] = tally_of(trial, mode, plan.slabs, results[mode], dropped, threads);
-
-  for (std::size_t i = 0; i < dropped.size(); ++i) {
-    if (dropped[i])
-      plan.leave_to_host({plan.slabs[i].first, plan.slabs[i].count, plan.combinations[i], 1});
+  std::vector<Unfinished> previous;
+  SlabPlan plan = plan_from(0);
+  for (std::uint64_t row = 0; row < tile.combinations; row += rows) {
+    SlabPlan next;
+    const std::vector<SlabResults> results = run_modes(start, trial, plan.slabs, [&] {
+      finish_modes(trial, std::exchange(previous, {}), threads, tallies);
+      next = plan_from(row + rows);
+    });
+    // The rest calls the subject, which may need the device.
+    previous = gather_modes(trial, results, plan);
+    add_by_host(trial, ranges, plan.for_host, threads, tallies);
+    if (interrupted()) return {};
+    plan = std::move(next);
   }
-  std::vector<std::vector<Tally>> of_threads(threads, std::vector<Tally>(tallies.size()));
-  parallel_for(plan.for_host.size(), threads, [&](std::size_t i, int thread) {
-    if (interrupted()) return;
-    const std::vector<Tally> more = sweep_tile(trial, ranges, plan.for_host[i], false);
-    for (std::size_t mode = 0; mode < more.size(); ++mode)
-      of_threads[thread][mode].merge(more[mode]);
-  });
-  if (interrupted()) return {};
-  for (const std::vector<Tally>& more : of_threads) {
-    for (std::size_t mode = 0; mode < more.size(); ++mode) tallies[mode].merge(more[mode]);
-  }
+  finish_modes(trial, std::move(previous), threads, tallies);
   return tallies;
 }
 

@@ -47,23 +47,28 @@ std::string compile_fused(const std::string& architecture, const KernelSource& s
 
 std::vector<Tally> FusedSubject::sweep_tile(const Trial& trial, std::span<const Range> ranges,
                                             const Tile& tile, int threads) {
-  const auto run = [&](std::span<const fused::Slab> slabs, Rounding rounding) {
+  const auto start = [&](std::span<const fused::Slab> slabs, Rounding rounding) -> AwaitSlabs {
     FusedKernel& kernel = kernels_[static_cast<std::size_t>(rounding)];
     if (!kernel) {
       constexpr GpuPlatform cuda = GpuPlatform::cuda;
       const std::string image = compile_fused(gpu_info(cuda).architecture, source_, rounding);
       kernel = on_gpu<FusedKernel>(cuda, [&](auto p) { return load_fused_kernel<p()>(image); });
     }
-    try {
-      return kernel(slabs);
-    } catch (const Error& fault) {
-      const fused::Slab& slab = slabs.front();
-      throw SubjectFailure(fmt::format("or one of the next {} calls faulted on the device ({})",
-                                       tile.inputs() - 1, fault.what()),
-                           {slab.first, slab.others[0], slab.others[1]}, {rounding});
-    }
+    const auto blaming_the_subject = [&tile, slab = slabs.front(), rounding](const auto& step) {
+      try {
+        return step();
+      } catch (const Error& fault) {
+        throw SubjectFailure(fmt::format("or one of the next {} calls faulted on the device ({})",
+                                         tile.inputs() - 1, fault.what()),
+                             {slab.first, slab.others[0], slab.others[1]}, {rounding});
+      }
+    };
+    const AwaitSlabs await = blaming_the_subject([&] { return kernel(slabs); });
+    return [=] { return blaming_the_subject(await); };
   };
-  return sweep_fused(run, trial, ranges, tile, threads);
+  // Either size has some thousands of slabs, which fill the device.
+  const int part_bits = source_.operation.format == FormatId::binary32 ? 32 : 36;
+  return sweep_fused(start, trial, ranges, tile, threads, std::uint64_t{1} << part_bits);
 }
 
 }  // namespace fpmath

@@ -89,7 +89,8 @@ double expect_mpfrs_tallies(const std::string& name, T (*function)(T, T), T x,
   const CpuSubject subject = subject_of(operation, noisy);
   std::vector<Range> ranges{parse_range(operation, "all")};
   if (y != nullptr) ranges.push_back(parse_range(operation, y, 1));
-  const Tile tile{fused::encoding_of(x) - count / 2, count, 0, 1};
+  const auto rows = static_cast<std::uint64_t>(size_of(std::span(ranges).subspan(1)));
+  const Tile tile{fused::encoding_of(x) - count / 2, count, 0, rows};
   const double size = std::abs(function(x, y != nullptr ? std::stod(y) : 0));
   const double epsilon = std::numeric_limits<T>::epsilon();
 
@@ -105,13 +106,13 @@ double expect_mpfrs_tallies(const std::string& name, T (*function)(T, T), T x,
       for (const fused::Summary& summary : results.summaries) {
         for (const unsigned in_bin : summary.histogram) judged += summary.is_flooded ? 0 : in_bin;
       }
-      return results;
+      return [results] { return results; };
     };
-    const std::vector<Tally> fused = sweep_fused(run, trial, ranges, tile, 1);
+    const std::vector<Tally> fused = sweep_fused(run, trial, ranges, tile, 1, 2 * count);
     const std::vector<Tally> plain = sweep_tile(trial, ranges, tile, true);
     for (std::size_t mode = 0; mode < plain.size(); ++mode)
       expect_same(fused.at(mode), plain[mode]);
-    asked += static_cast<double>(count * plain.size());
+    asked += static_cast<double>(tile.inputs() * plain.size());
   }
   return judged / asked;
 }
@@ -139,18 +140,20 @@ TEST(FusedSweep, GivesMpfrsTalliesForPairsOfFloats) {
   const auto pow_of = [](float x, float y) { return std::pow(x, y); };
   EXPECT_GT(expect_mpfrs_tallies<float>("powf", pow_of, 1.7F, "2.4"), 0.99);
   EXPECT_GT(expect_mpfrs_tallies<float>("powf", pow_of, std::sqrt(2.0F), "-2"), 0.9);
+  // Five values of y, which make three parts.
+  EXPECT_GT(expect_mpfrs_tallies<float>("powf", pow_of, 1.7F, "0x1.3p1:0x1.300008p1"), 0.99);
 }
 
 TEST(FusedSweep, RefusesAKernelThatIsNotTheSubject) {
   const Operation& operation = find_operation("exp");
   const CpuSubject subject = subject_of(operation, Noisy<double>{exp_of});
   const auto run = [](std::span<const fused::Slab> slabs, Rounding) {
-    return run_on_host(Noisy<double>{[](double x, double) { return std::exp(x) * (1 + 0x1p-52); }},
-                       slabs);
+    const Noisy<double> other{[](double x, double) { return std::exp(x) * (1 + 0x1p-52); }};
+    return [=] { return run_on_host(other, slabs); };
   };
   const std::vector ranges{parse_range(operation, "all")};
   const Tile tile{fused::encoding_of(1.3), 5000, 0, 1};
-  EXPECT_THROW((void)sweep_fused(run, {subject, {Mode{}}, {}}, ranges, tile, 1), Error);
+  EXPECT_THROW((void)sweep_fused(run, {subject, {Mode{}}, {}}, ranges, tile, 1, 5000), Error);
 }
 
 TEST(PlainC, OnlyFunctionsChangeTheirRounding) {

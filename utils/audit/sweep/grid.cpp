@@ -39,12 +39,10 @@ class GridSweep {
   }
 
  private:
-  /// A long sweep's tile takes about a tenth of a second.
+  /// A long sweep's tile takes some tenths of a second.
   [[nodiscard]] std::uint64_t tile_size() const {
-    const Operation& operation = trial_.operation();
-    if (device_ != nullptr)
-      return std::uint64_t{1} << (operation.format == FormatId::binary64 ? 36 : 32);
-    return is_long_ ? 1 << 24 : has_quick_form(operation) ? 1 << 20 : 1 << 18;
+    if (device_ != nullptr) return std::uint64_t{1} << 36;
+    return is_long_ ? 1 << 24 : has_quick_form(trial_.operation()) ? 1 << 20 : 1 << 18;
   }
 
   /// What the keys of all its jobs start with.
