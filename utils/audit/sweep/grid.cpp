@@ -194,7 +194,8 @@ void check_sweep(const Trial& trial, const AuditRequest& request) {
   }
   if (!request.sweep) return;
   const std::vector<Range> ranges = ranges_or_all(operation, request.ranges);
-  if (size_of(ranges) >= 0x1p64) {
+  // A tally counts in 64 bits, and `size_of` may have been rounded down a few times.
+  if (size_of(ranges) >= 0x1p64 * (1 - 0x1p-48)) {
     throw Error("a sweep has fewer than 2^64 inputs, and {} has {:.3g} here; narrow --range",
                 operation.name(), size_of(ranges));
   }
