@@ -52,8 +52,7 @@ __device__ void walk_tile(Exchange& exchange, const Scan& scan, std::uint64_t in
     for (std::int32_t block = scan.first_block(); block < end; ++block) try_block(block);
     return;
   }
-  for (TileWalk walk = TileWalk::from(tile, scan.first_block(), runs.longest);
-       walk.start < end;) {
+  for (TileWalk walk = TileWalk::from(tile, scan.first_block(), runs.longest); walk.start < end;) {
     bool is_settled = walk.crossings(tile, runs).exclude_run();
     if (!is_settled && walk.length == 1) {
       try_block(walk.start);
@@ -97,7 +96,7 @@ class ScanStream {
 
   Hits run(std::span<const Scan> scans) {
     FPMATH_ASSERT(!scans.empty() && scans.size() <= Scan::most_at_once);
-    std::ranges::copy(scans, host_.scans);
+    std::copy(scans.begin(), scans.end(), host_.scans);
     host_.hit_count = 0;
     std::uint64_t tiles = 0;
     for (const Scan& scan : scans) tiles = std::max(tiles, scan.tile_count());

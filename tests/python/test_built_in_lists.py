@@ -45,7 +45,8 @@ def test_a_pass_names_the_cases_that_it_covers(fpmath):
 @pytest.mark.parametrize("path", sorted(LISTS.glob("*.wc")), ids=lambda path: path.stem)
 def test_a_new_search_finds_what_a_list_has(fpmath, path):
     listed = [float.fromhex(line) for line in path.read_text().splitlines()[2:]]
-    x = min(listed, key=lambda x: abs(x - 0.7))
+    # The short numbers are exact cases, which are counted apart.
+    x = min((x for x in listed if abs(x) < 2**20 and x % 2**-20), key=lambda x: abs(x - 0.7))
     low, high = sorted([x * (1 - 2**-24), x * (1 + 2**-24)])
     found = fpmath.json("hard", path.stem, f"--range={low.hex()}:{high.hex()}", "--bits", 52)
     assert [float.fromhex(case["input"][0]) for case in found["cases"]] == [x]

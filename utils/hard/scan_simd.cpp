@@ -115,8 +115,8 @@ class TileScanner {
       const Cubic tile =
           i < count ? Cubic::about(scan_.polynomial, scan_.middle_of(first + i)) : Cubic{};
       tiles_.set(i, tile);
-      walks_.set(i, i < count ? TileWalk::from(tile, scan_.first_block(), runs.longest)
-                              : walks_.get(0));
+      walks_.set(
+          i, i < count ? TileWalk::from(tile, scan_.first_block(), runs.longest) : walks_.get(0));
       ends_[i] = i < count ? scan_.end_block(first + i) : scan_.first_block();
     }
     do {

@@ -263,7 +263,7 @@ TEST(HardCases, EqualBruteForceForEveryFunction) {
   }
 }
 
-TEST(HardCases, EqualBruteForceWhereLinesAreTestedAndFamiliesBegin) {
+TEST(HardCases, EqualBruteForceWhereRunsAreTestedAndFamiliesBegin) {
   const auto check = [](const char* name, double x, double y, int reach, int bits,
                         FormatId format = FormatId::binary64) {
     const Operation operation(find_operation(name).function, format);

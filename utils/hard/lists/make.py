@@ -42,8 +42,7 @@ DOMAINS = {
 }
 
 
-def exact_cases(domain: Domain, found: dict) -> list[str]:
-    named = [x for (x,) in found["exact_examples"]]
+def exact_cases(domain: Domain, named: list[str]) -> list[str]:
     known = {float.fromhex(x).hex() for x in named}
     stated = [float(x).hex() for x in domain.exact]
     if 0 in domain.exact:
@@ -55,7 +54,7 @@ def list_text(fpmath: str, name: str, options: list[str]) -> str:
     domain = DOMAINS[name]
     words = ["hard", name, f"--range={domain.bounds}", "--bits", str(BITS)]
     found = json.loads(subprocess.check_output([fpmath, *words, *options, "--json", "-"]))
-    exact = exact_cases(domain, found)
+    exact = exact_cases(domain, [x for (x,) in found["exact_examples"]])
     if not found["complete"] or found["exact"] != len(exact):
         raise SystemExit(f"{name}: the list would not have every case")
     cases = [case["input"][0] for case in found["cases"]] + exact
