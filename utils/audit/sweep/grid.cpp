@@ -52,13 +52,11 @@ class GridSweep {
     return is_wanted && device != nullptr && device->judges_tiles(trial_) ? device : nullptr;
   }
 
-  /// A long sweep's tile takes about a tenth of a second.
+  /// A long sweep's tile takes some tenths of a second.
   [[nodiscard]] std::uint64_t tile_size() const {
-    const Operation& operation = trial_.operation();
-    if (device_ != nullptr)
-      return std::uint64_t{1} << (operation.format == FormatId::binary64 ? 36 : 32);
+    if (device_ != nullptr) return std::uint64_t{1} << 36;
     if (tile_judge_ != nullptr && !is_long_) return 1 << 23;
-    return is_long_ ? 1 << 24 : has_quick_doubles(operation) ? 1 << 20 : 1 << 18;
+    return is_long_ ? 1 << 24 : has_quick_doubles(trial_.operation()) ? 1 << 20 : 1 << 18;
   }
 
   /// What the keys of all its jobs start with.
@@ -216,7 +214,8 @@ void check_sweep(const Trial& trial, const AuditRequest& request) {
   }
   if (!request.sweep) return;
   const std::vector<Range> ranges = ranges_or_all(operation, request.ranges);
-  if (size_of(ranges) >= 0x1p64) {
+  // A tally counts in 64 bits, and `size_of` may have been rounded down a few times.
+  if (size_of(ranges) >= 0x1p64 * (1 - 0x1p-48)) {
     throw Error("a sweep has fewer than 2^64 inputs, and {} has {:.3g} here; narrow --range",
                 operation.name(), size_of(ranges));
   }
