@@ -363,3 +363,9 @@ def test_a_quick_audit_samples_and_says_so(fpmath):
     assert not one["exhaustive"] and one["inputs"] < 2**24
     assert all(one[key] == other[key] for key in ("inputs", "max_ulp", "binades"))
     fpmath("audit", "expf", "--quick", "--max-ulp", 0.4, status=1)
+
+
+def test_a_known_failure_at_a_nan_passes_once_it_is_written(fpmath):
+    Path("lib.c").write_text("long double fdiml(long double x, long double y) { return x > y ? (double)(x - y) : 0; }")
+    fpmath("check", "limits.txt", "--lib", "lib.c", "--update")
+    fpmath("check", "limits.txt", "--lib", "lib.c", "--quick")

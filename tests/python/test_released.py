@@ -1,10 +1,11 @@
-"""The reports and checkpoints that commits 16c25fd and 579190f stored open, compare and resume.
+"""What commits 16c25fd, 579190f and 0d4b23e stored opens, compares and resumes.
 
 The checkpoints that need one kind of processor are in test_released_avx512.py.
 """
 
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -63,6 +64,15 @@ def test_another_build_is_refused(stored, run):
     before = Path(f"{run}.jsonl").read_bytes()
     assert "another library build" in stored(run, "--resume", f"{run}.jsonl", statuses=[2]).stderr
     assert Path(f"{run}.jsonl").read_bytes() == before
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the digests are those of x86-64")
+@pytest.mark.parametrize("how", [[], ["--quick"]])
+def test_the_digests_of_a_check_file_still_hold(fpmath, how):
+    """0d4b23e made the file, by the same command with --update."""
+    shutil.copytree(fpmath.inputs / "released_0d4b23e", ".", dirs_exist_ok=True)
+    text = fpmath("check", "limits.txt", "--lib", "subject.c", "--cflags=-fno-math-errno", *how).stdout
+    assert "PASS: 3 functions" in text and "mended" not in text
 
 
 def build_id_by_16c25fd(archive, symbol):

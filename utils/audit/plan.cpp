@@ -102,8 +102,8 @@ void note_unused_budget(Plan& plan) {
   std::vector<std::string> swept;
   for (const auto& [subject, trial, request] : plan.audits) {
     const Operation& operation = subject->operation();
-    if (request.search.wanted && !request.search.quick && !is_searched(operation, request) &&
-        std::ranges::count(swept, operation.name()) == 0) {
+    if (request.search.wanted && !request.search.quick && !request.sweep &&
+        !is_searched(operation, request) && std::ranges::count(swept, operation.name()) == 0) {
       swept.push_back(operation.name());
     }
   }

@@ -7,7 +7,7 @@
 #include "fpmath/utils/oracle/expression/outline.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/mpfr/exact.h"
-#include "fpmath/utils/oracle/types/series.h"
+#include "fpmath/utils/oracle/proof/progression_series.h"
 #include "fpmath/utils/oracle/types/undecidable.h"
 #include "fpmath/utils/support/error.h"
 
@@ -37,11 +37,7 @@ Input Curve::input(Ordinal x) const {
   return all;
 }
 
-int Curve::spacing(Ordinal x) const {
-  const FormatLayout& format = line_.info();
-  const auto field = static_cast<int>((x < 0 ? ~x : x) >> format.fraction_width());
-  return format.emin + std::max(field - 1, 0) - format.fraction_width();
-}
+int Curve::spacing(Ordinal x) const { return spacing_at(line_.type(), line_.encoding(x)); }
 
 std::optional<Real> Curve::value(Ordinal x, mpfr_prec_t precision) const {
   try {
@@ -49,13 +45,6 @@ std::optional<Real> Curve::value(Ordinal x, mpfr_prec_t precision) const {
   } catch (const Undecidable&) {
     return std::nullopt;
   }
-}
-
-Series Curve::series(const Series& x) const {
-  std::vector<Ball> others;
-  for (int i = 1; i < operation_.arity(); ++i)
-    others.emplace_back(operation_.argument_type(i).exact(fixed_[i]));
-  return operation_.function->series(x, others);
 }
 
 bool Curve::is_monotone(Ordinal first, Ordinal last) const {
@@ -67,13 +56,6 @@ bool Curve::is_monotone(Ordinal first, Ordinal last) const {
   }
   return function.is_monotone({line_.value(first), line_.value(last)},
                               std::ldexp(1, spacing(first)));
-}
-
-const Oscillation* Curve::turning_at(Ordinal x) const {
-  const Oscillation& form = operation_.function->oscillation;
-  const bool holds = form.radians && (x < 0 ? form.negative_sign : form.positive_sign) != 0 &&
-                     (x < 0 ? ~x : x) >= line_.round(form.from);
-  return holds ? &form : nullptr;
 }
 
 std::vector<Stretch> Curve::strata(const std::vector<Stretch>& stretches) const {

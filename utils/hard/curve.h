@@ -8,7 +8,6 @@
 #include "fpmath/utils/oracle/functions/operation.h"
 
 namespace fpmath::inline oracle {
-class Series;
 struct Oscillation;
 }  // namespace fpmath::inline oracle
 
@@ -30,11 +29,8 @@ class Curve {
   [[nodiscard]] int spacing(Ordinal x) const;
   /// Rounded to odd, or nothing where an expression is undecidable.
   [[nodiscard]] std::optional<Real> value(Ordinal x, mpfr_prec_t precision) const;
-  [[nodiscard]] Series series(const Series& x) const;
   /// Whether it is known that the values at two inputs of one binade bound those between.
   [[nodiscard]] bool is_monotone(Ordinal first, Ordinal last) const;
-  /// The form that holds from `x` away from zero, if it is a sine or a tangent in radians.
-  [[nodiscard]] const Oscillation* turning_at(Ordinal x) const;
 
   /// The finite numbers of `stretches`, cut at every power of two, around zero, and where the
   /// results become subnormal, zero, infinite or NaN.

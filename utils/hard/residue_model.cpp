@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fpmath/utils/oracle/functions/function.h"
-#include "fpmath/utils/oracle/types/series.h"
+#include "fpmath/utils/oracle/proof/progression_series.h"
+#include "fpmath/utils/oracle/types/big_integer.h"
 
 namespace fpmath::inline hard {
 namespace {
@@ -17,45 +17,6 @@ constexpr int most_slow_stride = 256;
 /// Covers the rounding errors of a few operations on bounds.
 constexpr double model_slack = 1 + 0x1p-40;
 
-class BigInteger {
- public:
-  BigInteger() { fmpz_init(value_); }
-  ~BigInteger() { fmpz_clear(value_); }
-  BigInteger(const BigInteger&) = delete;
-  BigInteger& operator=(const BigInteger&) = delete;
-  operator fmpz*() { return value_; }
-
- private:
-  fmpz_t value_;
-};
-
-Ball ball_of(UInt128 n) {
-  Ball high, low;
-  arb_set_ui(high.get(), static_cast<ulong>(n >> 64));
-  arb_set_ui(low.get(), static_cast<ulong>(n));
-  return times_power_of_two(high, 64) + low;
-}
-
-/// Subtracts the integer nearest to the midpoint, which must be of a moderate size, and tells
-/// whether that is even.
-bool wrap(Ball& x) {
-  BigInteger nearest;
-  arf_get_fmpz(nearest, arb_midref(x.get()), ARF_RND_NEAR);
-  arb_sub_fmpz(x.get(), x.get(), nearest, Ball::precision);
-  return fmpz_is_even(nearest) != 0;
-}
-
-/// `x` / π modulo 1, for an exact `x` of any size.
-Ball half_turns_in(const Ball& x) {
-  const slong bits =
-      Ball::precision + std::max<slong>(0, arf_abs_bound_lt_2exp_si(arb_midref(x.get())));
-  Ball turns;
-  arb_const_pi(turns.get(), bits);
-  arb_div(turns.get(), x.get(), turns.get(), bits);
-  wrap(turns);
-  return turns;
-}
-
 /// The binade of an end of a ball's absolute values, within the format's; 1 more past them.
 int binade_of(void (*bound)(arf_ptr, arb_srcptr, slong), const Ball& x,
               const FormatLayout& format) {
@@ -65,36 +26,6 @@ int binade_of(void (*bound)(arf_ptr, arb_srcptr, slong), const Ball& x,
   return static_cast<int>(std::clamp<slong>(above, format.emin + 1, format.emax + 2) - 1);
 }
 
-/// The function at `centre + step * (index + scale * u)`, as a series in u.
-class LocalExpansion {
- public:
-  LocalExpansion(const Curve& curve, Ordinal centre, Ordinal stride, const Oscillation* turning)
-      : curve_(curve),
-        turning_(turning),
-        centre_(curve.line().exact(centre)),
-        step_(times_power_of_two(ball_of(stride), curve.spacing(centre))) {
-    if (turning == nullptr) return;
-    if (centre < 0) centre_ = centre_ * -1, step_ = step_ * -1;
-    angle_ = half_turns_in(centre_) + turning->offset;
-    angle_step_ = half_turns_in(step_);
-  }
-
-  [[nodiscard]] Series at(const Ball& index, const Ball& scale, slong length, slong bits) const {
-    const Series x(centre_ + step_ * index, step_ * scale, length, bits);
-    if (turning_ == nullptr) return curve_.series(x);
-    Series angle(angle_ + angle_step_ * index, angle_step_ * scale, length, bits);
-    if (turning_->phase != nullptr) angle = angle + turning_->phase(x);
-    const Series shape =
-        turning_->shape == Oscillation::Shape::tangent ? tan(angle * x.pi()) : sin_pi(angle);
-    return turning_->amplitude != nullptr ? shape * turning_->amplitude(x) : shape;
-  }
-
- private:
-  const Curve& curve_;
-  const Oscillation* turning_;
-  Ball centre_, step_, angle_, angle_step_;
-};
-
 }  // namespace
 
 ResidueModel::ResidueModel(const Curve& curve, const Progression& inputs, int bits,
@@ -102,10 +33,13 @@ ResidueModel::ResidueModel(const Curve& curve, const Progression& inputs, int bi
     : middle_(inputs.count / 2) {
   const FormatLayout& format = curve.result_format();
   const int input_bits = curve.line().info().precision;
-  const LocalExpansion expansion(curve, inputs.at(middle_), inputs.stride, turning);
+  // Only distances to whole numbers matter, so the values may have the wrong sign.
+  const ProgressionSeries expansion(curve.operation(), curve.input(inputs.at(middle_)), 0,
+                                    inputs.stride, turning);
   const int scale = std::ilogb(static_cast<double>(middle_));
   const Ball reach = times_power_of_two(ball_of(middle_), -scale);
-  const Ball unit = times_power_of_two(1, scale);
+  // The encodings of negative numbers run against their order.
+  const Ball unit = times_power_of_two(inputs.first < 0 ? -1 : 1, scale);
 
   // Lagrange's remainder is the next term of the series about some point among the inputs.
   Ball anywhere;

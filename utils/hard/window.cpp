@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fpmath/utils/hard/residue_model.h"
+#include "fpmath/utils/oracle/proof/progression_series.h"
 
 namespace fpmath::inline hard {
 namespace {
@@ -195,32 +196,14 @@ class WindowWalk {
   Outlook outlook_{};
 };
 
-/// The largest denominator up to `most` of a convergent of 2^`spacing` / π. So many steps are
-/// nearer to a multiple of π than any fewer.
-Ordinal resonant_stride(int spacing, UInt128 most) {
-  Real rest(std::max(spacing, 0) + 512);
-  mpfr_const_pi(rest, MPFR_RNDN);
-  mpfr_ui_div(rest, 1, rest, MPFR_RNDN);
-  mpfr_mul_2si(rest.get(), rest.get(), spacing, MPFR_RNDN);
-  mpfr_frac(rest, rest, MPFR_RNDN);
-  mpfr_prec_round(rest, 512, MPFR_RNDN);
-  for (UInt128 earlier = 0, stride = 1;; mpfr_frac(rest, rest, MPFR_RNDN)) {
-    mpfr_ui_div(rest, 1, rest, MPFR_RNDN);
-    const std::uintmax_t quotient = mpfr_get_uj(rest, MPFR_RNDZ);
-    if (mpfr_fits_uintmax_p(rest, MPFR_RNDZ) == 0 || quotient > (most - earlier) / stride)
-      return static_cast<Ordinal>(stride);
-    earlier = std::exchange(stride, quotient * stride + earlier);
-  }
-}
-
 /// A third of the bits go to the length of a progression, and two to its stride.
 bool scatter(WindowWalk& examine, const Curve& curve, const Window& window) {
-  const Oscillation* turning = curve.turning_at(window.start);
+  const Oscillation* turning = turning_at(curve.operation(), curve.line().encoding(window.start));
   const UInt128 width = window.inputs.width();
   const int spacing = curve.spacing(window.start);
   if (!window.may_scatter || turning == nullptr || width < 1 << 30) return false;
   const int stride_bits = 2 * bits_of(width) / 3;
-  const Ordinal stride = resonant_stride(spacing, UInt128{1} << stride_bits);
+  const auto stride = static_cast<Ordinal>(resonant_stride(spacing, UInt128{1} << stride_bits));
   if (spacing < 3 - stride_bits || stride == 1) return false;
   // Jobs with other starts take other remainders modulo the stride, all but surely.
   Ordinal offset = (window.start - window.inputs.first) % stride;

@@ -89,7 +89,7 @@ struct Number {
 /// The numbers in some objects, which outlive this. A complex number is two, the real part first.
 class Numbers {
  public:
-  Numbers() = default;
+  Numbers() = default;  // NOLINT(*-member-init)
   template <typename T>
   explicit Numbers(T* object) {  // NOLINT(*-member-init)
     add(*object);
@@ -98,9 +98,9 @@ class Numbers {
   template <typename T>
   void add(T& x) {
     if constexpr (Floating<T>) {
-      push({FormatTraits<typename FormatOf<T>::Type>::id, false, sizeof x, &x});
+      push(FormatTraits<typename FormatOf<T>::Type>::id, false, x);
     } else if constexpr (std::integral<T>) {
-      push({{}, std::is_unsigned_v<T>, sizeof x, &x});
+      push({}, std::is_unsigned_v<T>, x);
     } else if constexpr (requires { std::tuple_size<T>::value; }) {
       std::apply([this](auto&... member) { (this->add(member), ...); }, x);
     } else if constexpr (requires { x.imag(); }) {
@@ -132,7 +132,16 @@ class Numbers {
   [[nodiscard]] std::span<const Number> all() const { return {numbers_.data(), count_}; }
 
  private:
-  void push(const Number& number) { numbers_.at(count_++) = number; }
+  /// It sets each field in place: copying a `Number` that was just written would stall.
+  template <typename T>
+  void push(std::optional<FormatId> format, bool is_unsigned, T& x) {
+    Number& number = numbers_.at(count_++);
+    number.format.reset();
+    if (format) number.format.emplace(*format);
+    number.is_unsigned = is_unsigned;
+    number.bytes = sizeof x;
+    number.address = &x;
+  }
 
   template <typename Part>
   void add_parts(void* complex) {
@@ -140,7 +149,7 @@ class Numbers {
     add(static_cast<Part*>(complex)[1]);
   }
 
-  /// Clearing them all would take a third of a quick match's time.
+  /// Clearing them would take a third of a quick match's time.
   std::array<Number, 4> numbers_;
   std::size_t count_ = 0;
 };

@@ -31,6 +31,12 @@ bool has_clusters(const Operation& operation) {
                                         (has_lanes && operation.result_type() == operation.type));
 }
 
+/// The tallies may be a checkpoint's, of a box that was not dense then.
+bool was_dense(const Operation& operation, const Box& box, std::span<const Tally> tallies) {
+  return !has_clusters(operation) && !tallies.empty() &&
+         tallies.front().inputs() >= box.cluster_size / 4;
+}
+
 /// The bits by which the box's widest real side is wider than a binade.
 int bits_beyond_binade(const Operation& operation, const Box& box) {
   int most = INT_MIN;
@@ -230,11 +236,15 @@ std::vector<std::vector<Tally>> sample_boxes(const AuditContext& context,
   return results;
 }
 
+int work_of(const Operation& operation, const Box& box, std::span<const Tally> tallies) {
+  return !was_dense(operation, box, tallies) ? 1 : has_quick_values(operation) ? 2 : 12;
+}
+
 bool is_exhausted(const Operation& operation, const Box& box, std::span<const Tally> tallies) {
   // A larger error may be the flank of a narrow peak, as beside a zero.
   const auto is_ordinary = [](const Tally& tally) { return tally.worst.error <= 16; };
-  return !has_clusters(operation) && tallies.front().inputs() >= box.cluster_size &&
-         bits_beyond_binade(operation, box) <= -5 && std::ranges::all_of(tallies, is_ordinary);
+  return was_dense(operation, box, tallies) && bits_beyond_binade(operation, box) <= -5 &&
+         std::ranges::all_of(tallies, is_ordinary);
 }
 
 Subtotal subtotal_of(const Trial& trial, const Box& box, const Tally& tally) {

@@ -34,6 +34,10 @@ struct Box {
                                                            const std::vector<Box>& boxes,
                                                            const std::string& job_name);
 
+/// About how many ordinary boxes take as long as this one did.
+[[nodiscard]] int work_of(const Operation& operation, const Box& box,
+                          std::span<const Tally> tallies);
+
 /// Whether the box is so narrow, and its errors so ordinary, that its dense samples have shown all
 /// that its parts would. Going on down to single inputs would take a hundred rounds in binary128.
 [[nodiscard]] bool is_exhausted(const Operation& operation, const Box& box,

@@ -136,9 +136,7 @@ class Search {
   void survey_and_descend(const std::vector<std::vector<Subtotal>>& sample_parts) {
     for (int epoch = 0; epoch == 0 || !finished(); ++epoch) {
       const std::uint64_t earlier_inputs = inputs_;
-      if (!operation_.function->series && epoch > 0) {
-        add_list(aimed_inputs(operation_, aimed_count(operation_), random_.next()), false);
-      }
+      if (epoch > 0) add_aimed();
       const std::uint32_t samples = first_samples << std::min(2 * epoch, 3);
       // The first round of all is run whatever the budget, so that every binade is seen.
       std::vector<Box> boxes = strata(epoch);
@@ -154,6 +152,8 @@ class Search {
       for (const Box& box : boxes) visited.insert(box.sides[0].first >> shift_);
       while (!boxes.empty() && !finished()) {
         boxes = refine(boxes, samples);
+        // Dense samples make a descent long, and must not crowd out the aimed inputs.
+        if (inputs_ / 2048 > (aimed_rounds_ + 1) * aimed_count(operation_)) add_aimed();
         add_hard_cases();
         add_paths();
       }
@@ -164,6 +164,12 @@ class Search {
         break;
       }
     }
+  }
+
+  void add_aimed() {
+    if (operation_.function->series) return;
+    ++aimed_rounds_;
+    add_list(aimed_inputs(operation_, aimed_count(operation_), random_.next()), false);
   }
 
   [[nodiscard]] bool finished() const {
@@ -443,7 +449,8 @@ class Search {
       box.is_dense = !first_survey && !is_quick() && !context_.request.search.pinned;
     }
     const auto results = sample_boxes(context_, boxes, "box");
-    boxes_ += boxes.size();
+    for (std::size_t i = 0; i < boxes.size(); ++i)
+      boxes_ += work_of(operation_, boxes[i], results[i]);
     add_boxes(boxes, results);
     stages_.note(inputs_, [&](std::size_t mode) { return seen(mode); });
     for (std::size_t i = 0; first_survey && i < boxes.size(); ++i) {
@@ -534,6 +541,7 @@ class Search {
   std::vector<std::map<Encoding, Subtotal>> apart_groups_;
   std::uint64_t apart_inputs_ = 0;
   std::uint64_t path_rounds_ = 0;
+  /// Each counts as its `work_of`.
   std::uint64_t boxes_ = 0;
   /// The groups that are surveyed but not refined for now.
   std::set<Ordinal> resting_;
@@ -541,6 +549,7 @@ class Search {
   std::set<Ordinal> costly_;
   std::unique_ptr<HardRounds> hard_;
   std::uint64_t hard_rounds_ = 0;
+  std::uint64_t aimed_rounds_ = 0;
   std::uint64_t inputs_ = 0;
 };
 
