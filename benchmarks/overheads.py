@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times audits of every function, swept and searched, beside plain MPFR, and lists the worst first.
 
-An overhead is the time of one thread for each input, beyond the subject's own calls. With
---interfaces, it times the other ways to use fpmath instead, with the subject and the start-up.
+Each is run short and long. An overhead is the time of one thread, beyond the subject's own calls:
+that of the short run, and that of each further input. With --interfaces, it times the other ways to
+use fpmath instead, with the subject and the start-up.
 """
 
 import argparse
@@ -56,8 +57,20 @@ class Subject(NamedTuple):
         return [f"--range={text}" for text in ranges]
 
 
+class Cost(NamedTuple):
+    #: Of overhead.
+    seconds: float
+    inputs: int
+    #: With the subject's time, of the call's slowest result.
+    longest: float
+
+    def ns_beyond(self, short: "Cost") -> float:
+        return 1e9 * max(self.seconds - short.seconds, 1e-6) / max(self.inputs - short.inputs, 1)
+
+
 class Row(NamedTuple):
     name: str
+    short_seconds: float
     ns: float
     mpfr_ns: float
 
@@ -84,26 +97,33 @@ class Audits:
         types = self.document("list", *found)["arguments"]
         return [Subject(function, library, types[function]) for function, library in found.items()]
 
-    def overhead_ns(self, subject: Subject, runs: list[list[str]]) -> float:
-        seconds, inputs = 0.0, 0
-        for options in runs:
-            found = self.document("audit", subject.function, "--lib", subject.library, "--threads=1", *options)
-            seconds += sum(cost["seconds"] - cost.get("subject_seconds", 0) for cost in found["environment"]["costs"])
-            inputs += sum(row["inputs"] for row in found["results"])
-        return 1e9 * seconds / inputs
+    def cost(self, subject: Subject, runs: list[list[str]]) -> Cost:
+        audit = ["audit", subject.function, "--lib", subject.library, "--threads=1"]
+        documents = [self.document(*audit, *options) for options in runs]
+        costs = [cost for document in documents for cost in document["environment"]["costs"]]
+        return Cost(
+            sum(cost["seconds"] - cost.get("subject_seconds", 0) for cost in costs),
+            sum(row["inputs"] for document in documents for row in document["results"]),
+            max(cost["seconds"] for cost in costs),
+        )
 
-    def rows(self, subject: Subject, budget: float, inputs: int) -> list[Row]:
-        plain = self.overhead_ns(subject, [[*subject.window(start, 1 << 12), "--oracle=mpfr"] for start in STARTS])
-        rows = []
+    def rows(self, subject: Subject, budget: float, inputs: int) -> Iterator[Row]:
+        def swept(count: int, *options: str) -> Cost:
+            return self.cost(subject, [[*subject.window(start, count), *options] for start in STARTS])
+
+        plain = swept(1 << 12, "--oracle=mpfr").ns_beyond(swept(1, "--oracle=mpfr"))
         if subject.is_searched():
-            rows.append(Row(f"{subject.function} searched", self.overhead_ns(subject, [[f"--budget={budget}"]]), plain))
+            short = self.cost(subject, [["--count=1"]])
+            long = self.cost(subject, [[f"--budget={short.longest + budget}"]])
+            yield Row(f"{subject.function} searched", short.seconds, long.ns_beyond(short), plain)
+        short = swept(1)
         if FORMATS.get(subject.types[0], (32, 0))[0] > 16:
-            windows = [subject.window(start, inputs) for start in STARTS]
+            long = swept(inputs)
         else:
             # A binade of 16 bits is too short to time, so the first argument takes all its values.
-            later = ["--range=2:4" if name in FORMATS else f"--range={FIXED_INTEGER}" for name in subject.types[1:2]]
-            windows = [["--range=all", *later, *subject.window(1, 1)[2:]]]
-        return [*rows, Row(f"{subject.function} swept", self.overhead_ns(subject, windows), plain)]
+            later = ["--range=2:2.2" if name in FORMATS else f"--range={FIXED_INTEGER}" for name in subject.types[1:2]]
+            long = self.cost(subject, len(STARTS) * [["--range=all", *later, *subject.window(1, 1)[2:]]])
+        yield Row(f"{subject.function} swept", short.seconds / len(STARTS), long.ns_beyond(short), plain)
 
 
 def cpu_seconds(command: list[str]) -> float:
@@ -156,9 +176,9 @@ def print_interfaces(fpmath: Path) -> None:
 
 
 def print_rows(rows: list[Row]) -> None:
-    print(f"{'audit':32}{'overhead, ns':>14}{'plain MPFR, ns':>16}{'ratio':>8}")
+    print(f"{'audit':32}{'short run, s':>14}{'overhead, ns':>14}{'plain MPFR, ns':>16}{'ratio':>8}")
     for row in sorted(rows, key=lambda row: -row.ns):
-        print(f"{row.name:32}{row.ns:14.1f}{row.mpfr_ns:16.0f}{row.mpfr_ns / row.ns:8.1f}")
+        print(f"{row.name:32}{row.short_seconds:14.3f}{row.ns:14.1f}{row.mpfr_ns:16.0f}{row.mpfr_ns / row.ns:8.1f}")
     ratios = [row.mpfr_ns / row.ns for row in rows]
     slow = sum(ratio < 10 for ratio in ratios)
     print(f"{len(rows)} audits; the median ratio is {statistics.median(ratios):.0f}, and {slow} are below 10")
@@ -169,7 +189,7 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default=".*", help="a regular expression for the functions' names")
     parser.add_argument("--fpmath", type=Path, default=Path("build/bin/fpmath"), help="the command")
     parser.add_argument("--lib", action="append", help="may be repeated (default: glibc, then llvm-libc)")
-    parser.add_argument("--budget", type=float, default=2, help="the seconds of each search")
+    parser.add_argument("--budget", type=float, default=2, help="the further seconds of a long search")
     parser.add_argument("--inputs", type=int, default=1 << 20, help="the inputs of each window of a sweep")
     parser.add_argument("--jobs", type=int, default=1, help="audits at a time; each keeps up to two cores busy")
     parser.add_argument("--interfaces", action="store_true", help="needs `ninja match_expf`")
@@ -179,7 +199,7 @@ def main() -> None:
     audits = Audits(str(arguments.fpmath))
     subjects = audits.subjects(arguments.lib or ["glibc", "llvm-libc"], arguments.pattern)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        each = pool.map(lambda subject: audits.rows(subject, arguments.budget, arguments.inputs), subjects)
+        each = pool.map(lambda subject: list(audits.rows(subject, arguments.budget, arguments.inputs)), subjects)
         print_rows([row for rows in each for row in rows])
 
 

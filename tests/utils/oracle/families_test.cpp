@@ -143,11 +143,18 @@ TEST(References, OfComplexPartsAgreeWithMpc) {
   mpc_init2(z, 70);
   const std::unique_ptr<__mpc_struct, decltype(&mpc_clear)> owner(z, mpc_clear);
   for (const auto& [name, function] : functions) {
-    const Operation call = find_operation(name + "f16");
-    for (const Input& input : aimed_inputs(call, 150, 3)) {
-      const double x = decode(call.format, input[0]);
-      const double y = decode(call.format, input[1]);
+    const Operation call = find_operation(name);
+    // Near 0, the side of a part changes where x² = 3y², and where y² = 3x².
+    std::vector<std::pair<double, double>> places{{0x1.bb67ae8584caap-200, 0x1p-200},
+                                                  {-0x1.bb67ae8584cabp-200, 0x1p-200},
+                                                  {0x1p-300, -0x1.bb67ae8584caap-300},
+                                                  {0x1p-300, 0x1.bb67ae8584cabp-300}};
+    for (const Input& input : aimed_inputs(find_operation(name + "f16"), 150, 3))
+      places.emplace_back(decode(FormatId::binary16, input[0]),
+                          decode(FormatId::binary16, input[1]));
+    for (const auto& [x, y] : places) {
       if (std::abs(x) + std::abs(y) > 200) continue;
+      const Input input{FPBits(x).bits(), FPBits(y).bits()};
       mpc_set_d_d(z, x, y, MPC_RNDNN);
       const int ternary = function(z, z, MPC_RNDZZ);
       for (const Operation& part : call.outputs()) {
@@ -165,7 +172,7 @@ TEST(References, OfComplexPartsAgreeWithMpc) {
 TEST(References, OfBesselFunctionsAgreeWithMpfr) {
   for (const auto& [name, function] : {std::pair{"jn", &mpfr_jn}, {"yn", &mpfr_yn}}) {
     for (const int order : {-3, -2, 2, 7}) {
-      for (const double x : {-2.5, 0x1p-40, 0.3, 31.0}) {
+      for (const double x : {-2.5, 0x1p-40, 0.3, 31.0, 0x1.7p127}) {
         Real expected(70);
         round_to_odd(expected, function(expected, order, Real(53, x), MPFR_RNDZ));
         const Input input{static_cast<std::uint32_t>(order), FPBits(x).bits()};

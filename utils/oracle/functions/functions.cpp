@@ -82,7 +82,10 @@ int of_order(mpfr_ptr y, mpfr_srcptr n, mpfr_srcptr x, mpfr_rnd_t mode) {
     throw Error("a Bessel function's order is limited to {}", most_bessel_order);
   const long order = mpfr_get_si(n, MPFR_RNDN);
   const bool odd = order % 2 != 0;
-  if (order == 0 || order == 1 || !mpfr_regular_p(x) || (Mpfr == mpfr_yn && mpfr_sgn(x) < 0)) {
+  // At a huge argument, MPFR's asymptotic series needs few terms, and Arb as many bits as the
+  // exponent.
+  if (order == 0 || order == 1 || !mpfr_regular_p(x) || mpfr_get_exp(x) > 128 ||
+      (Mpfr == mpfr_yn && mpfr_sgn(x) < 0)) {
     return Mpfr(y, order, x, mode);
   }
   return round_enclosure(y, mode, [&](X one) {

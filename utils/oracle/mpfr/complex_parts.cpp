@@ -1,5 +1,6 @@
 #include "fpmath/utils/oracle/mpfr/complex_parts.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "fpmath/utils/oracle/mpfr/ball_value.h"
@@ -86,17 +87,17 @@ constinit const Part
     log10_imaginary{[](S x, S y) { return angle_of(x, y) / x.log_of(10); }, may_be_exact},
     sqrt_real{[](S x, S y) { return root_of(x, y).first; }, may_be_exact},
     sqrt_imaginary{[](S x, S y) { return signed_as(root_of(x, y).second, y); }, may_be_exact},
-    sinh_real{[](S x, S y) { return bounded_sinh(x) * cos(y); }},
-    sinh_imaginary{[](S x, S y) { return bounded_cosh(x) * sin(y); }},
+    sinh_real{[](S x, S y) { return bounded_sinh(x) * cos(y); }, odd},
+    sinh_imaginary{[](S x, S y) { return bounded_cosh(x) * sin(y); }, odd},
     cosh_real{[](S x, S y) { return bounded_cosh(x) * cos(y); }},
     cosh_imaginary{[](S x, S y) { return bounded_sinh(x) * sin(y); }},
     cos_imaginary{[](S x, S y) { return -bounded_sinh(y) * sin(x); }},
     tanh_real{real_tanh, nears_one},
-    tanh_imaginary{imaginary_tanh},
-    atanh_real{real_atanh},
-    atanh_imaginary{[](S x, S y) { return angle_of((1 - x) * (x + 1) - y * y, y * 2) * 0.5; }},
-    asinh_real{[](S x, S y) { return signed_as(inverse_height(y, x), x); }},
-    asinh_imaginary{imaginary_asinh},
+    tanh_imaginary{imaginary_tanh, odd},
+    atanh_real{real_atanh, odd},
+    atanh_imaginary{[](S x, S y) { return angle_of((1 - x) * (x + 1) - y * y, y * 2) * 0.5; }, odd},
+    asinh_real{[](S x, S y) { return signed_as(inverse_height(y, x), x); }, odd},
+    asinh_imaginary{imaginary_asinh, odd},
     acos_real{acos_angle},
     acos_imaginary{[](S x, S y) { return -signed_as(inverse_height(x, y), y); }},
     acosh_real{inverse_height},
@@ -110,7 +111,18 @@ Series Part::series(S x, S y) const {
 
 int Part::round(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) const {
   if (is_turned) std::swap(x, y);
-  const auto enclose = [&](S one) { return formula(constant_of(x, one), constant_of(y, one)); };
+  // Near 0, an odd function's real part is x (1 + c (x² - 3y²) + ...), and the other is alike. With
+  // 113 bits in each, x² - 3y² is at least 2^-228 |z|², so from |z| < 2^-128 on it decides the side
+  // of x, at any scale. A larger z then rounds alike, and needs far fewer bits.
+  const long top = -std::max(128L, mpfr_get_prec(result) / 2 + 8);
+  const long shift =
+      kind == plain ? 0 : std::max(0L, top - std::max(mpfr_get_exp(x), mpfr_get_exp(y)));
+  const auto enclose = [&](S one) {
+    const auto larger = [&](mpfr_srcptr part) {
+      return one.constant(times_power_of_two(constant_of(part, one)[0], shift));
+    };
+    return one.constant(times_power_of_two(formula(larger(x), larger(y))[0], -shift));
+  };
   const long base = kind == nears_one && mpfr_cmpabs_ui(x, 1) > 0 ? mpfr_sgn(x) : 0;
   return round_enclosure(result, mode, enclose, base);
 }

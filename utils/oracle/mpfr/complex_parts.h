@@ -16,7 +16,9 @@ namespace fpmath::inline oracle::complex_parts {
 struct Part {
   enum class Kind {
     plain,
-    /// For |x| > 1, the formula leaves out the sign of x, which the value is near.
+    /// The function is z + c z³ + ..., for a real c other than zero.
+    odd,
+    /// As `odd`. For |x| > 1, the formula leaves out the sign of x, which the value is near.
     nears_one,
     /// The value may be a rounding boundary, which no ball can tell. So MPC has to round it.
     may_be_exact,
