@@ -70,6 +70,7 @@ struct Overview {
   ResultTable<Accuracy> accuracy;
   ResultTable<Conformity> conformance;
   std::vector<SpeedPoint> speeds;
+  /// The worst first.
   std::vector<Problem> failures{};
   std::vector<Problem> warnings{};
   /// Such as "2 failures.", and a sentence on the verdicts of each table.
@@ -92,7 +93,7 @@ inline constexpr std::string_view stencil_note =
 /// Throws `Error` if a table would have more than a million cells.
 [[nodiscard]] Overview arrange(std::span<const Document> documents, const std::string& title);
 
-/// Fills in the fields from `failures` on.
+/// Fills in the fields from `failures` on, and words each audit's broken limit for the report.
 void find_problems(Overview& overview);
 
 [[nodiscard]] std::string overview_html(const Overview& overview);

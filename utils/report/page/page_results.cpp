@@ -5,7 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "fpmath/utils/oracle/expression/formula.h"
+#include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/report/page/page_binades.h"
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/plot/plot_files.h"
@@ -16,10 +20,35 @@
 namespace fpmath::report {
 namespace {
 
+/// What a function is called in every format: "exp" for expf, and "sincos (cos)" for that output of
+/// sincosl.
+std::string family_of(const Origin& origin) {
+  static const auto c_functions = [] {
+    std::map<std::string, std::string> families;
+    for (const Operation& one : all_operations()) families[one.name()] = one.function->name;
+    return families;
+  }();
+  Origin plain = origin;
+  if (const auto known = c_functions.find(origin.function); known != c_functions.end()) {
+    plain.function = known->second;
+    return plain.label();
+  }
+  // A formula that is spelled out begins with its formats, as in "binary32:x*x".
+  if (spells_formula(origin.function)) return origin.function.substr(origin.function.find(':') + 1);
+  // A named formula, such as geluf, ends in its format's suffix.
+  for (const FormatId format : all_formats) {
+    const FormatLayout& layout = layout_of(format);
+    if (layout.name == origin.format && origin.function.ends_with(layout.suffix))
+      plain.function.resize(origin.function.size() - layout.suffix.size());
+  }
+  return plain.label();
+}
+
 template <typename Record>
 Json common_cell(const Entry<Record>& entry) {
   return {{"line", entry.line},
           {"column", entry.column},
+          {"family", family_of(*entry.row)},
           {"standing", standing_name(entry.assessment.standing)},
           {"tags", entry.assessment.tags(Weight::warning)}};
 }

@@ -1,4 +1,4 @@
-// Results as page/result_table.js shows them: a `cell` of the grid, and the `detail` that it opens.
+// Results as the page shows them: a `cell` of the grid, and the `detail` that it opens.
 #pragma once
 
 #include <cstddef>
