@@ -63,7 +63,7 @@ fpmath_embed_page_part(html report.html)
 fpmath_embed_page_part(css report.css)
 fpmath_embed_page_part(chart "${FPMATH_CHART_JS}")
 # One script, in which a file uses those before it.
-fpmath_embed_page_part(script elements.js state.js charts.js binades.js histogram.js result_table.js
-                       accuracy.js timings.js main.js)
+fpmath_embed_page_part(script elements.js state.js ranking.js charts.js binades.js histogram.js results.js
+                       listing.js choice.js grid.js result_table.js accuracy.js timings.js main.js)
 file(CONFIGURE OUTPUT page_files.inc CONTENT "@strings@" @ONLY)
 target_include_directories(fpmath_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

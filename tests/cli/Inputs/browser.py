@@ -79,8 +79,11 @@ class Browser:
         errors = self.run("new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(errors))))")
         assert not errors, errors
 
-    def open(self, page: str, address: str = "", width: int = 1300, height: int = 900) -> None:
+    def resize(self, width: int, height: int = 900) -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+
+    def open(self, page: str, address: str = "", width: int = 1300, height: int = 900) -> None:
+        self.resize(width, height)
         for url in "about:blank", Path(page).resolve().as_uri() + address:
             self.events.clear()
             self.call("Page.navigate", url=url)
@@ -98,6 +101,13 @@ class Browser:
 
     def text(self, selector: str) -> str:
         return " ".join(self.texts(selector))
+
+    def sees(self, selector: str) -> bool:
+        """Whether the first match is in the window from side to side, and nothing covers it."""
+        return self.on(selector, """{
+          const {left, right, top, bottom} = it.getBoundingClientRect();
+          return [left + 4, right - 4].every((x) => it.contains(document.elementFromPoint(x, (top + bottom) / 2)));
+        }""")
 
     def click(self, selector: str, x: float | None = None, y: float | None = None) -> None:
         """In the element's middle, or so many pixels from its corner."""

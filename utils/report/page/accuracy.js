@@ -1,17 +1,5 @@
 // The sections of audits and of conformance.
 
-const accuracyKeys = {name: "function", library: "library", find: "find", filters: ["format", "range", "mode"]};
-const conformanceKeys = {name: "conform", library: "conform-library", find: "conform-find", filters: []};
-
-/** The address that opens an entry of the table of `kind`. */
-function resultAddress(kind, index) {
-  const [table, keys, id] =
-    kind === "audit" ? [data.accuracy, accuracyKeys, "accuracy"] : [data.conformance, conformanceKeys, "conformance"];
-  const {name, column, mode, range, named} = table.entries[index];
-  return addressOf({section: id, [keys.name]: name, [keys.library]: columnTitle(table.columns[column]),
-                    mode, range: named && range, over: range});
-}
-
 /** The picture that `audit --plot` draws. Its text was escaped where it was drawn. */
 const plotView = (svg) => box("plot", new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
 
@@ -21,7 +9,7 @@ function accuracyDetail(entry, detail, binades) {
   const remarks = detail.remarks.map((one) => (one.again === detail.again ? {...one, again: ""} : one));
   const [heading, origin, ...verdict] = verdictView(entry, {...detail, remarks});
   const {intervals, intervalCount} = detail;
-  const intervalTable = () => box("", list(["From", "To", "Over the limit", "Max ULP"], intervals),
+  const intervalTable = () => box("", wideList(["From", "To", "Over the limit", "Max ULP"], intervals),
     intervalCount > intervals.length && faint(`The JSON has ${commas(intervalCount - intervals.length)} more.`));
   return [
     heading, origin, paragraph(detail.scope), verdict,
@@ -44,48 +32,63 @@ function accuracyLegend() {
           "≥ marks a lower bound, which is rounded down and is no proof."));
 }
 
-function showAccuracy() {
-  const {entries, first} = data.accuracy;
-  const values = (key) => unique(entries.map((entry) => entry[key]));
-  const orAny = (key) => unique(["", ...values(key)]);
-  const offered = {format: orAny("format"), range: orAny("range"), mode: values("mode")};
-  const fallback = {format: "", range: "", mode: first.mode};
-  const chosen = {};
-  const admits = (key, value, entry) => (value ? entry[key] === value : key !== "range" || !entry.named);
-  const failing = entries.filter(fails);
-  const menus = accuracyKeys.filters.map((key) => {
-    const {node, offer} = menu(key, key);
-    const textOf = (value) => {
-      const count = failing.filter((entry) => admits(key, value, entry) && (key === "range" || !entry.named)).length;
-      return (value || (key === "range" ? "widest" : "all")) + (count > 0 ? ` (${commas(count)} ✗)` : "");
-    };
-    watch([key], () => offer(offered[key], (chosen[key] = choiceOf(key, offered[key], fallback[key])), textOf));
-    return node;
-  });
+/** The largest error of a line, that of one library, or the most misrounded results. */
+function accuracyOrders({titles}) {
+  const misrounded = (entry) => Number(entry.count.replaceAll(",", ""));
+  const byError = (line) => [-highest(line, errorOf), -highest(line, misrounded)];
+  const ofLibrary = (title, column) => [`error in ${title}`, {
+    words: `error in ${title}`, column, keyOf: (line) => byError(line.filter((entry) => entry.column === column))}];
+  return [["error", {words: "largest error", keyOf: byError}],
+          ...(titles.length > 1 ? titles.map(ofLibrary) : []),
+          ["misrounded", {words: "most misrounded", keyOf: (line) => [-highest(line, misrounded)]}]];
+}
 
+function accuracyFilters({entries}) {
+  // By default, the named ranges within a sweep of all inputs are left out.
+  const range = fieldFilter(entries, "range", {
+    keepsFunction: true,
+    admits: (value, entry) => (value ? entry.range === value : !entry.named),
+    valueFor: (entry) => (entry.named ? entry.range : ""),
+  });
+  range.options.set("", "widest");
+  const inBands = (...bands) => (entry) => bands.includes(entry.band);
+  return [fieldFilter(entries, "format"), range, fieldFilter(entries, "mode", {keepsFunction: true}),
+          findingFilter("show", {misrounded: ["misrounded", inBands("one", "few", "many")],
+                                 "over 1": ["over 1 ULP", inBands("few", "many")],
+                                 "over 4": ["over 4 ULP", inBands("many")]})];
+}
+
+function showAccuracy() {
+  const table = data.accuracy;
+  const limitOf = (entry) => (entry.limit ? `limit ${entry.limit}` : "no limit");
   let binades;
-  const body = tableView(data.accuracy, accuracyKeys, {
-    isSearched: (entry) => admits("format", chosen.format, entry),
-    isListed: (entry) => admits("range", chosen.range, entry) && entry.mode === chosen.mode,
-    prefers: (entry) => entry.range === (stateOf("over") || first.range),
-    more: (entry) => ({over: entry.range, binade: ""}),
-    extras: [["Range", ([entry]) => entry.range],
-             ["Limit", (line) => unique(line.map((entry) => entry.limit || "none")).join("; ")]],
+  new ResultTable(table, {
+    title: "Accuracy",
     legend: accuracyLegend(),
+    filters: accuracyFilters(table),
+    orders: accuracyOrders(table),
+    facts: [([entry]) => entry.mode, ([entry]) => `range ${entry.range}`,
+            (line) => unique(line.map(limitOf)).join(" or ")],
+    sibling: data.conformance,
     draw(entry, detail) {
-      binades = detail.binades ? binadeView(detail) : null;
+      const choose = (place) => setState(table.id, {...choiceFor(table, entry), binade: `${place}`});
+      binades = detail.binades ? binadeView(detail, choose) : null;
       binades?.update();
       return accuracyDetail(entry, detail, binades);
     },
   });
   watch(["binade"], () => binades?.update());
-  section("accuracy", "Accuracy", box("controls", searchField("find", "Find a function"), menus), body);
 }
 
 function showConformance() {
-  section("conformance", "Conformance",
-    faint("What C requires of values, flags and errno, at special values and thresholds. What C leaves open is " +
-          "shown too, and fails only under --strict. One rule may be required in one mode and open in another."),
-    box("controls", searchField(conformanceKeys.find, "Find a function")),
-    tableView(data.conformance, conformanceKeys, {draw: verdictView}));
+  new ResultTable(data.conformance, {
+    title: "Conformance",
+    note: faint("What C requires of values, flags and errno, at special values and thresholds. What C leaves open is " +
+                "shown too, and fails only under --strict. One rule may be required in one mode and open in another."),
+    filters: [findingFilter("conform-show", {warned: ["failures and warnings", (entry) => urgency(entry) > 0]})],
+    orders: [],
+    facts: [],
+    sibling: data.accuracy,
+    draw: verdictView,
+  });
 }

@@ -96,14 +96,15 @@ function binadeChart(binades, limit, chosen, choose) {
   return plot;
 }
 
-/** `update` shows the binade that the address names by its place, or else the worst. */
-function binadeView(detail) {
+/** `update` shows the binade that the address names by its place, or else the worst. `choose` is told a new place. */
+function binadeView(detail, choose) {
   const binades = parseBinades(detail.binades);
   const slider = element("input", {type: "range", min: 0, max: binades.length - 1, ariaLabel: "Binade"});
   const picked = box("picked");
   const callOf = (one) => `${detail.function}(${one.input.join(", ")})`;
-  const weight = (one) => (detail.worst.startsWith(callOf(one)) ? Infinity : Math.min(one.size, Number.MAX_VALUE));
-  const worst = binades.reduce((best, one, i) => (weight(one) > weight(binades[best]) ? i : best), 0);
+  // The largest error may be allowed, or even correct, while a smaller one breaks the limit.
+  const worstKey = (one) => [one.breaks ? 0 : 1, detail.worst.startsWith(callOf(one)) ? 0 : 1, -one.size];
+  const worst = binades.indexOf(sortedBy(binades, worstKey)[0]);
   const show = (i) => {
     const one = binades[i];
     slider.value = i;
@@ -113,10 +114,9 @@ function binadeView(detail) {
            command(detail.explain && `${detail.explain} ${one.input.join(" ")}`));
     for (const canvas of plot.querySelectorAll("canvas")) Chart.getChart(canvas)?.draw();
   };
-  const choose = (i) => setState({binade: `${i}`});
   const plot = binadeChart(binades, detail.plainLimit ?? Infinity, () => Number(slider.value), choose);
   slider.oninput = () => choose(slider.value);
-  const table = () => list(["Inputs from", "Max ULP", "Misrounded", "Judged", "Worst"], binades, (one) =>
+  const table = () => wideList(["Inputs from", "Max ULP", "Misrounded", "Judged", "Worst"], binades, (one) =>
     [binadeText(one), one.error, commas(one.misrounded), commas(one.inputs), code(callOf(one))]);
   return {
     node: box("binades", plot, detail.merged && faint("Neighbouring binades are merged, to keep this page small."),

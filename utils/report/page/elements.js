@@ -9,11 +9,14 @@ function element(tag, properties, ...children) {
 const box = (className, ...children) => element("div", {className}, children);
 const paragraph = (...children) => element("p", {}, children);
 const faint = (...children) => element("p", {className: "faint"}, children);
-const code = (text) => element("code", {}, text);
+/** Parts with spaces between them. A line breaks within a part only if that is too long, and so not in "0x1p-7". */
+const unbroken = (parts) => parts.map((part, i) => [i > 0 && " ", element("span", {className: "unbroken"}, part)]);
+/** Lets a long name break after a slash or a colon, but not after "./". */
+const breakable = (name) => name.split(/(\w[/:])/).map((part, i) => [part, i % 2 === 1 && element("wbr")]);
+const code = (text) => element("code", {}, unbroken(text.split(" ")));
 const numbers = new Intl.NumberFormat("en-US");
 const commas = (count) => numbers.format(count);
 const unique = (values) => [...new Set(values)];
-const contains = (text, part) => text.toLowerCase().includes(part.trim().toLowerCase());
 
 /** Replaces the children of `parent`, and frees the charts among them. */
 function refill(parent, ...children) {
@@ -25,35 +28,57 @@ function section(id, title, ...children) {
   const link = element("a", {href: `#section=${id}`}, title);
   link.onclick = (event) => {
     event.preventDefault();
-    setState({section: id});
+    setState(id, {});
     showSection();
   };
   document.querySelector("nav").append(link);
-  document.querySelector("main").append(element("section", {id, tabIndex: -1}, element("h2", {}, title), children));
+  const node = element("section", {id, tabIndex: -1}, element("h2", {}, title), children);
+  document.querySelector("main").append(node);
+  return node;
 }
 
-/** Appends the first `count` items to `parent`, and returns the button that adds more. */
+/**
+ * Appends the first `count` items to `parent`. Returns the `button` that adds more, and `reach`, which adds portions
+ * until the item with that index is there.
+ */
 function inPortions(parent, items, count, draw) {
   let shown = 0;
-  const more = element("button", {className: "more"});
-  const add = (portion) => {
-    parent.append(...items.slice(shown, shown + portion).map(draw));
-    shown = Math.min(shown + portion, items.length);
-    more.textContent = `Show more (${commas(items.length - shown)} left)`;
-    more.hidden = shown === items.length;
+  const button = element("button", {className: "more"});
+  const addPortion = () => {
+    const added = items.slice(shown, shown === 0 ? count : 5 * shown).map(draw);
+    for (const node of added) parent.append(node);
+    shown += added.length;
+    button.textContent = `Show more (${commas(items.length - shown)} left)`;
+    button.hidden = shown === items.length;
+    return added;
   };
-  more.onclick = () => add(500);
-  add(count);
-  return more;
+  // The button moves away or vanishes, so the focus goes on to the first new item.
+  button.onclick = () => {
+    const [first] = addPortion();
+    (first.querySelector("a, button") ?? Object.assign(first, {tabIndex: -1})).focus();
+  };
+  const reach = (index) => {
+    while (shown <= index) addPortion();
+  };
+  addPortion();
+  return {button, reach};
 }
 
 /** A table with a line for each item, whose cells `cellsOf` gives. */
 function list(titles, items, cellsOf = (item) => item) {
-  const line = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  const head = element("thead", {}, element("tr", {}, titles.map((title) => element("th", {scope: "col"}, title))));
+  const cell = (content, i) => {
+    const node = element("td", {}, content);
+    node.dataset.title = titles[i];
+    return node;
+  };
   const body = element("tbody");
-  const more = inPortions(body, items, 100, (item) => line("td", cellsOf(item)));
-  return box("scroll", element("table", {className: "list"}, element("thead", {}, line("th", titles)), body), more);
+  const {button} = inPortions(body, items, 100, (item) => element("tr", {}, cellsOf(item).map(cell)));
+  return box("scroll", element("table", {className: "list"}, head, body), button);
 }
+
+/** A `list` with long texts. Where its columns would not fit, each line becomes a paragraph of titled cells. */
+const wideList = (...parts) => box("wide", list(...parts));
 
 /** Its content is made when it is first opened. */
 function fold(summary, draw) {

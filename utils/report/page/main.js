@@ -5,28 +5,40 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const details = document.getElementById("details").textContent.split("\n");
 const detailOf = (entry) => JSON.parse(details[entry.detail]);
 
+// Each table's section, and its keys in the address. Links depend on these, so they never change.
+const tables = {
+  audit: Object.assign(data.accuracy, {id: "accuracy", keys: {
+    name: "function", library: "library", range: "over", mode: "in", binade: "binade", find: "find", sort: "sort"}}),
+  conform: Object.assign(data.conformance, {id: "conformance", keys: {
+    name: "conform", library: "conform-library", find: "conform-find", sort: "conform-sort"}}),
+};
+
+function problemView({subject, scope, remarks, kind, entry}) {
+  const table = tables[kind];
+  const title = entry === null ? element("b", {}, subject)
+                               : element("a", {href: resultAddress(table, table.entries[entry])}, subject);
+  return element("li", {}, title, scope && `, ${scope}`, remarks.map(remark));
+}
+
 function showProblems(id, title, problems) {
   if (problems.length === 0) return;
   const items = element("ul", {className: "problems"});
-  const more = inPortions(items, problems, 4, ({subject, scope, remarks, kind, entry}) => element("li", {},
-    element(entry === null ? "b" : "a", entry === null ? {} : {href: resultAddress(kind, entry)}, subject),
-    scope && `, ${scope}`, remarks.map(remark)));
-  section(id, `${title} (${commas(problems.length)})`, items, more);
+  section(id, `${title} (${commas(problems.length)})`, items, inPortions(items, problems, 4, problemView).button);
 }
 
-for (const table of [data.accuracy, data.conformance]) {
-  if (table.entries.length > 0) table.first = mostUrgent(table.entries.filter((entry) => !entry.named));
+for (const [kind, table] of Object.entries(tables)) {
+  prepareTable(table, [...data.failures, ...data.warnings].filter((one) => one.kind === kind && one.entry !== null));
 }
 document.querySelector("main").append(element("p", {id: "summary"},
   element("b", {className: data.failures.length > 0 ? "failed" : ""}, data.headline), ` ${data.totals.join(" ")}`));
 showProblems("failures", "Failures", data.failures);
 showProblems("warnings", "Warnings", data.warnings);
-if (data.accuracy.first) showAccuracy();
-if (data.conformance.first) showConformance();
+if (data.accuracy.worst) showAccuracy();
+if (data.conformance.worst) showConformance();
 if (data.speeds.length > 0) showSpeeds();
 if (data.stencils.length > 0) showStencils();
 if (data.timings.length > 0) showTimings();
-section("sources", "Sources", list(["File", "Processor", "Compiler", "Command"], data.sources,
+section("sources", "Sources", wideList(["File", "Processor", "Compiler", "Command"], data.sources,
   ([file, cpu, compiler, text]) => [file, cpu, compiler, code(text)]));
 // A link to where the address already is gives no event of its own.
 addEventListener("click", ({target}) => target.hash === location.hash && showSection());

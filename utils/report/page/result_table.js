@@ -1,161 +1,133 @@
-// A table of results: a grid of functions by libraries, beside the details of the result that is chosen.
+// A section of results: its search and menus, its grid, and the details of the result that is open.
 
-const marks = {fail: "✗", undecided: "✗", unfinished: "✗", pass: "✓", measured: ""};
-const fails = (entry) => marks[entry.standing] === "✗";
-const markedText = (entry) => `${marks[entry.standing]} ${entry.text}`.trim();
-const urgency = (entry) => (fails(entry) ? 2 : entry.tags ? 1 : 0);
-const mostUrgent = (entries) => entries.reduce((best, entry) => (urgency(entry) > urgency(best) ? entry : best));
-const columnTitle = (column) => column.filter(Boolean).join(" ");
-
-/** What is said of every result: its code, its verdict, the evidence, and all that was found. */
-function verdictView(entry, detail) {
-  return [
-    element("h3", {}, `${entry.name} in ${detail.library}`),
-    faint(detail.origin),
-    element("p", {className: `verdict ${fails(entry) ? "fail" : entry.standing}`},
-            `${marks[entry.standing]} ${detail.verdict}`),
-    paragraph(`Rests on: ${detail.restsOn}.`),
-    detail.notChecked && faint(`Not checked: ${detail.notChecked}.`),
-    detail.remarks.map(remark),
-  ];
-}
-
-/** The button that an arrow key leads to, past any empty cells. */
-function neighbour(button, key) {
-  const step = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1]}[key];
-  if (!step) return null;
-  const {rows} = button.closest("table");
-  let [row, column] = [button.closest("tr").rowIndex, button.closest("td").cellIndex];
-  for (let cell = button; cell;) {
-    cell = rows[(row += step[0])]?.cells[(column += step[1])];
-    if (cell?.querySelector("button")) return cell.querySelector("button");
-  }
-  return null;
-}
-
-/** The grid is one stop for the Tab key, and the arrow keys move within it. */
-class Grid {
-  node = box("scroll");
-  #buttons = new Map();
+class ResultTable {
+  #table;
+  #view;
+  #grid;
+  #caption = element("div", {className: "caption", role: "status"});
+  #pane = box("detail");
+  #listing;
+  /** The chosen result, and the one whose details are drawn: the same, unless the menus hide it. */
   #chosen;
-  #listed;
-  #more;
+  #drawn;
 
-  /** `extras` are columns before the libraries: a title, and the text for a line's entries. */
-  constructor(columns, extras, choose) {
-    Object.assign(this, {columns, extras, choose});
-    this.node.onkeydown = ({target, key}) => {
-      const next = target.matches("td button") && neighbour(target, key);
-      if (!next) return true;
-      next.focus();
-      choose(next.entry, false);
-      return false;
+  /**
+   * The `view` has what differs between the sections:
+   *   title, note, legend  Its heading, and what stands above and below the grid.
+   *   filters, orders      Its menus, as listing.js describes them. `orders` maps a value to an order.
+   *   facts                Functions that each say one thing of a line, such as its mode.
+   *   draw(entry, detail)  The details of a result.
+   *   sibling              The other table, to which a fruitless search may lead.
+   */
+  constructor(table, view) {
+    this.#table = table;
+    this.#view = view;
+    const {keys} = table;
+    const change = (changes) => this.#change(changes);
+    const orders = new Map([["", {words: "worst failure"}], ...view.orders,
+                            ["name", {words: "name", keyOf: ([{family, name}]) => [family, name]}]]);
+    const orderOf = (column) => [...orders.keys()].find((value) => orders.get(value).column === column);
+    this.#grid = new Grid(table, {
+      open: (entry, byClick) => this.#open(entry, byClick),
+      sortBy: orderOf(0) && ((column) => change({[keys.sort]: orderOf(column)})),
+    });
+    const menus = view.filters.map((filter) => ({filter, ...menu(filter.key, filter.title, change)}));
+    const sortMenu = menu(keys.sort, "sort by", change);
+    const listKeys = [keys.find, keys.sort, ...view.filters.map((filter) => filter.key)];
+    watch(listKeys, () => {
+      const sort = choiceOf(keys.sort, [...orders.keys()]);
+      const listing = (this.#listing = new Listing(table, stateOf(keys.find), view.filters, orders.get(sort)));
+      sortMenu.offer([...orders.keys()], sort, (value) => orders.get(value).words);
+      for (const {filter, offer} of menus) {
+        offer([...filter.options.keys()], listing.valueOf(filter), listing.countedWords(filter));
+      }
+      this.#showLines(orders.get(sort).column);
+    });
+    watch([...listKeys, ...Object.keys(choiceFor(table, table.worst))], () => this.#showChosen());
+
+    // With "all" and a single value, a menu has nothing to choose between.
+    const useful = menus.filter(({filter}) => filter.options.size > 2).map(({node}) => node);
+    const search = searchField(keys.find, "Find a function", (changes) => this.#search(changes));
+    const node = section(table.id, view.title, view.note, box("controls", search, useful, sortMenu.node),
+                         box("results", box("table", this.#caption, this.#grid.node, view.legend), this.#pane));
+    node.addEventListener("show", () => this.#grid.reveal()?.scrollIntoView({block: "nearest"}));
+    this.#grid.reveal();
+  }
+
+  #change(changes) {
+    const {id, keys} = this.#table;
+    const before = this.#drawn;
+    setState(id, changes);
+    // A binade is chosen for one result only.
+    if (keys.binade && this.#drawn !== before) setState(id, {[keys.binade]: ""});
+    // A new order is read from its top. Every other change keeps the open result in sight.
+    if (!(keys.sort in changes)) this.#grid.reveal();
+  }
+
+  #open(entry, byClick) {
+    this.#change(choiceFor(this.#table, entry));
+    const [pane, grid] = [this.#pane, this.#grid.node].map((node) => node.getBoundingClientRect());
+    // On a narrow screen the details are below the grid.
+    if (byClick && pane.top >= grid.bottom) this.#pane.scrollIntoView();
+  }
+
+  /** Opens the best match, unless the open result is as good. */
+  #search(changes) {
+    this.#change(changes);
+    const {search, bestListed} = this.#listing;
+    if (!search || bestListed.length === 0) return;
+    const entry = bestListed.includes(this.#chosen) ? this.#chosen : closestResult(this.#table, bestListed);
+    this.#change(choiceFor(this.#table, entry));
+  }
+
+  /** What holds for all lines is said once, above them. */
+  #showLines(sortedColumn) {
+    const {lines} = this.#listing;
+    const varying = this.#view.facts.filter((fact) => unique(lines.map(fact)).length > 1);
+    const common = this.#view.facts.filter((fact) => !varying.includes(fact));
+    const wordsOf = (facts, line) => unbroken(facts.map((fact, i) => fact(line) + (i + 1 < facts.length ? "," : "")));
+    const countOf = (field) => unique(lines.flat().map((entry) => entry[field])).length;
+    const [functions, libraries] = ["name", "column"].map(countOf);
+    refill(this.#caption, this.#searchNotice(), lines.length > 0 && paragraph(
+      `${commas(functions)} function${functions === 1 ? "" : "s"}`, libraries > 1 && ` in ${libraries} libraries`,
+      common.length > 0 && [": ", wordsOf(common, lines[0])], "."));
+    this.#grid.show(lines, (line) => wordsOf(varying, line), sortedColumn);
+  }
+
+  /** Says where the result is that the reader looks for, if it is not listed. */
+  #searchNotice() {
+    const {search, found, lines} = this.#listing;
+    const hidden = closestResult(this.#table, this.#listing.hiddenMatches());
+    if (hidden) return box("notice", paragraph(`The menus hide ${hidden.name}.`), this.#showButton(hidden));
+    if (lines.length > 0) return null;
+    if (found.length > 0) return box("notice", paragraph("No result fits all of the menus."));
+    const {sibling} = this.#view;
+    const isThere = sibling.entries.some((entry) => matchRank(search, entry.name) < Infinity);
+    const href = addressOf({section: sibling.id, [sibling.keys.find]: search});
+    return box("notice", paragraph(`No function here matches “${search}”. `,
+                                   isThere && element("a", {href}, `It is under ${sibling.id}.`)));
+  }
+
+  /** A button that sets the menus that hide `entry`, and opens it. */
+  #showButton(entry) {
+    const settings = this.#listing.obstacles(entry).map((filter) => [filter, filter.valueFor(entry)]);
+    const words = settings.map(([filter, value]) => `${filter.title} “${filter.options.get(value)}”`);
+    const onclick = () => {
+      this.#change({...Object.fromEntries(settings.map(([filter, value]) => [filter.key, value])),
+                    ...choiceFor(this.#table, entry)});
+      this.#grid.reveal().focus();
     };
+    return element("button", {className: "more", onclick}, `Choose ${words.join(" and ")}`);
   }
 
-  /** Lines with a failure come first, and then those with a warning. */
-  show(entries) {
-    const lines = [];
-    for (const entry of entries) (lines[entry.line] ??= []).push(entry);
-    const sorted = lines.filter(Boolean).sort((a, b) => urgency(mostUrgent(b)) - urgency(mostUrgent(a)));
-    const used = unique(entries.map((entry) => entry.column)).sort((a, b) => a - b);
-    const extras = this.extras.filter(([, textOf]) => unique(sorted.map(textOf)).length > 1);
-    const common = this.extras.filter((extra) => sorted.length > 0 && !extras.includes(extra));
-    const head = (...content) => element("th", {scope: "col"}, content);
-    const body = element("tbody");
-    this.#buttons.clear();
-    this.#listed = new Set(entries);
-    this.#more = inPortions(body, sorted, 100, (line) => element("tr", {},
-      element("th", {scope: "row", className: line.some(fails) ? "failed" : ""}, line[0].name),
-      extras.map(([, textOf]) => element("td", {className: "extra"}, textOf(line))),
-      used.map((column) => element("td", {}, this.#button(line.find((entry) => entry.column === column))))));
-    const caption = common.map(([title, textOf]) => `${title}: ${textOf(sorted[0])}.`).join(" ");
-    const table = element("table", {className: "grid"},
-      element("thead", {}, element("tr", {}, head("Function"), extras.map(([title]) => head(title)),
-        used.map((i) => head(this.columns[i][0], element("small", {title: this.columns[i][1]}, this.columns[i][1]))))),
-      body);
-    refill(this.node, caption && box("common", caption), entries.length > 0 ? table : paragraph("No result matches."),
-           this.#more);
+  #showChosen() {
+    const entry = (this.#chosen = chosenResult(this.#table, this.#listing));
+    const listed = entry && this.#listing.lists(entry) ? entry : undefined;
+    this.#grid.mark(listed);
+    if (listed && listed === this.#drawn) return;
+    this.#drawn = listed;
+    refill(this.#pane, listed ? this.#view.draw(entry, detailOf(entry)) : entry && [
+      element("h3", {}, `${entry.name} in ${this.#table.columns[entry.column][0]}`),
+      paragraph("It has no result that fits the menus."), this.#showButton(entry)]);
   }
-
-  mark(entry) {
-    while (this.#listed.has(entry) && !this.#buttons.has(entry)) this.#more.onclick();
-    if (this.#chosen) Object.assign(this.#chosen, {ariaPressed: "false", tabIndex: -1});
-    this.#chosen = this.#buttons.get(entry) ?? this.#buttons.values().next().value;
-    if (!this.#chosen) return;
-    Object.assign(this.#chosen, {ariaPressed: `${this.#buttons.has(entry)}`, tabIndex: 0});
-    queueMicrotask(() => this.#reveal());
-  }
-
-  /** Scrolls the grid alone, not the page. */
-  #reveal() {
-    const [cell, frame] = [this.#chosen, this.node].map((node) => node?.getBoundingClientRect());
-    if (!cell) return;
-    if (cell.top < frame.top + 50 || cell.bottom > frame.bottom) {
-      this.node.scrollTop += cell.top - frame.top - frame.height / 2;
-    }
-    const names = this.#chosen.closest("tr").firstChild.getBoundingClientRect();
-    if (cell.left < names.right || cell.right > frame.right) this.node.scrollLeft += cell.right - frame.right;
-  }
-
-  #button(entry) {
-    if (!entry) return null;
-    const button = element("button",
-      {className: fails(entry) ? "fail" : entry.band, ariaPressed: "false", tabIndex: -1, entry},
-      markedText(entry),
-      entry.count && element("small", {}, entry.count),
-      entry.tags && element("small", {className: "tags", title: entry.tags}, `⚠ ${entry.tags}`));
-    button.onclick = () => this.choose(entry, true);
-    this.#buttons.set(entry, button);
-    return button;
-  }
-}
-
-/**
- * The function and library that the address names. If the reader's search leaves that function out, it is the best
- * match instead. Neither depends on the mode or the range, so a change of those never leads elsewhere.
- */
-function chosenCell(table, keys, searched) {
-  const pick = (entries, isWanted) => (entries.some(isWanted) ? entries.filter(isWanted) : null);
-  const name = stateOf(keys.name) || table.first.name;
-  const library = stateOf(keys.library) || table.titles[table.first.column];
-  const find = stateOf(keys.find).trim();
-  const called = (wanted) => pick(searched, (entry) => entry.name === wanted);
-  const named = called(name) ?? called(find) ?? called(searched[0]?.name);
-  return named && (pick(named, (entry) => table.titles[entry.column] === library) ?? named)[0];
-}
-
-/**
- * `keys` name the table's `name`, `library` and `find` in the address, and any `filters`. Of the view,
- * `isSearched` tells whether a function is wanted, `isListed` whether a result is, and `prefers` breaks a tie.
- */
-function tableView(table, keys, view) {
-  const {isSearched = () => true, isListed = () => true, prefers = () => true, extras = [], more = () => ({})} = view;
-  table.titles = table.columns.map(columnTitle);
-  const pane = box("detail");
-  const grid = new Grid(table.columns, extras, (entry, byClick) => {
-    setState({[keys.name]: entry.name, [keys.library]: table.titles[entry.column], ...more(entry)});
-    if (byClick && pane.getBoundingClientRect().top >= grid.node.getBoundingClientRect().bottom) pane.scrollIntoView();
-  });
-  const filters = [keys.find, ...keys.filters];
-  let searched;
-  let listed;
-  let opened;
-  watch(filters, () => {
-    searched = table.entries.filter((entry) => contains(entry.name, stateOf(keys.find)) && isSearched(entry));
-    listed = searched.filter(isListed);
-    grid.show(listed);
-  });
-  watch([...filters, keys.name, keys.library, ...Object.keys(more(table.first))], () => {
-    const cell = chosenCell(table, keys, searched);
-    const results = listed.filter((entry) => entry.name === cell.name && entry.column === cell.column);
-    const entry = results.find(prefers) ?? results[0];
-    grid.mark(entry);
-    if (entry && entry === opened) return;
-    opened = entry;
-    refill(pane, entry ? view.draw(entry, detailOf(entry)) : cell && [
-      element("h3", {}, `${cell.name} in ${table.columns[cell.column][0]}`),
-      paragraph("It has no result for this range and mode.")]);
-  });
-  return box("split", box("fit", grid.node, view.legend), pane);
 }

@@ -21,36 +21,44 @@ function watch(keys, draw) {
   check();
 }
 
-function setState(changes) {
-  const address = addressOf({...Object.fromEntries(state), ...changes});
+/** Records a choice, and the `section` in which it was made: a link to the new address opens there. */
+function setState(section, changes) {
+  const address = addressOf({...Object.fromEntries(state), section, ...changes});
   state = new URLSearchParams(address.slice(1));
   for (const check of watchers) check();
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
 }
 
+/** Goes to the section that the address names, and sends it the event "show". */
 function showSection() {
-  const target = [...document.querySelectorAll("section")].find((one) => one.id === stateOf("section"));
+  // Links from earlier releases may name a result and no section.
+  const implied = stateOf("function") || stateOf("binade") ? "accuracy" : stateOf("conform") && "conformance";
+  const target = [...document.querySelectorAll("section")].find((one) => one.id === (stateOf("section") || implied));
   target?.scrollIntoView();
   target?.focus({preventScroll: true});
+  target?.dispatchEvent(new Event("show"));
+  history.replaceState("visited", "");
 }
 
 addEventListener("hashchange", () => {
   state = new URLSearchParams(location.hash.slice(1));
   for (const check of watchers) check();
-  showSection();
+  // After Back or Forward, the browser itself returns to where the reader was.
+  if (history.state !== "visited") showSection();
 });
 
-/** A menu that sets `key`. Its `offer` gives it values, and `textOf` their words. */
-function menu(key, title) {
-  const select = element("select", {name: key, onchange: () => setState({[key]: select.value})});
+/** A menu for `key`, which gives `change` the new state. Its `offer` gives it values, and `textOf` their words. */
+function menu(key, title, change) {
+  const select = element("select", {name: key, onchange: () => change({[key]: select.value})});
   const offer = (values, chosen, textOf = (value) => value) =>
     select.replaceChildren(...values.map((value) => new Option(textOf(value), value, false, value === chosen)));
   return {node: element("label", {}, element("span", {}, title), select), offer};
 }
 
-function searchField(key, placeholder) {
-  const field = element("input", {type: "search", name: key, placeholder, ariaLabel: placeholder});
-  field.oninput = () => setState({[key]: field.value});
+function searchField(key, placeholder, change) {
+  const field = element("input", {type: "search", name: key, placeholder, ariaLabel: placeholder,
+                                  autocapitalize: "off", spellcheck: false});
+  field.oninput = () => change({[key]: field.value});
   watch([key], () => (field.value = stateOf(key)));
   return field;
 }

@@ -24,7 +24,7 @@ function speedView(timed) {
     .sort((a, b) => a.ns - b.ns);
   const audited = points.filter((point) => point.audit);
   const unit = points[0].measure === "latency" ? "ns a call" : "ns an input";
-  const linkTo = ({audit, entry}) => element("a", {href: resultAddress("audit", entry)}, markedText(audit));
+  const linkTo = ({audit}) => element("a", {href: resultAddress(data.accuracy, audit)}, markedText(audit));
   const cellsOf = (point) =>
     [point.library, point.ns.toPrecision(3), point.audit ? linkTo(point) : point.lack, point.audit?.range];
   const missing = unique(points.filter((point) => !point.audit).map((point) => `${point.library} (${point.lack})`));
@@ -35,14 +35,15 @@ function speedView(timed) {
 
 function showSpeeds() {
   const body = box("split");
-  const menus = ["function", "measure", "range", "mode"].map((field) => ({field, ...menu(`timed-${field}`, field)}));
+  const menus = ["function", "measure", "range", "mode"].map((field) =>
+    ({field, ...menu(`timed-${field}`, field, (changes) => setState("speed", changes))}));
   // Each menu offers only what those before it leave.
   watch(menus.map(({field}) => `timed-${field}`), () => {
     let left = data.speeds;
     for (const {field, offer} of menus) {
       const values = unique(left.map((point) => point[field]));
       const chosen = choiceOf(`timed-${field}`, values);
-      offer(values, chosen);
+      offer(values.sort(alphabet.compare), chosen);
       left = left.filter((point) => point[field] === chosen);
     }
     refill(body, speedView(left));
@@ -78,10 +79,23 @@ function showStencils() {
   section("stencil", "Stencil", faint(data.notes.stencil), data.stencils.map(stencilView));
 }
 
+/** The benchmarks whose names hold every word of `search`. For "exp", those of exp come before those of expm1. */
+function matchingTimings(search) {
+  const words = search.trim().split(/\s+/);
+  const rankOf = (name, word) => lowest([name, ...name.split("/")], (part) => matchRank(word, part));
+  const keyOf = ([name]) => words.map((word) => rankOf(name, word));
+  return sortedBy(data.timings.filter((timing) => !keyOf(timing).includes(Infinity)), keyOf);
+}
+
 function showTimings() {
   const body = box("");
-  watch(["benchmark"], () => refill(body, list(["Name", "Median", "Spread", "Repetitions", "File"],
-    data.timings.filter(([name]) => contains(name, stateOf("benchmark"))))));
-  section("benchmarks", "Benchmarks", faint(data.notes.benchmarks),
-          box("controls", searchField("benchmark", "Find a benchmark")), body);
+  const titles = ["Name", "Median", "Spread", "Repetitions"];
+  if (unique(data.timings.map((timing) => timing.at(-1))).length > 1) titles.push("File");
+  watch(["benchmark"], () => {
+    const timings = matchingTimings(stateOf("benchmark"));
+    refill(body, timings.length === 0 ? paragraph("No benchmark matches.") :
+      wideList(titles, timings, ([name, ...others]) => [breakable(name), ...others].slice(0, titles.length)));
+  });
+  const search = searchField("benchmark", "Find a benchmark", (changes) => setState("benchmarks", changes));
+  section("benchmarks", "Benchmarks", faint(data.notes.benchmarks), box("controls", search), body);
 }
