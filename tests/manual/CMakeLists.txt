@@ -1,6 +1,6 @@
-# docs/testing.md describes these tests.
+# docs/internals/testing.md describes these tests.
 set(readme "${PROJECT_SOURCE_DIR}/README.md")
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
 
 function(add_manual_test name script)
   add_test(NAME manual/${name}

@@ -65,7 +65,7 @@ def problems(fpmath: str, folder: Path) -> Iterator[str]:
     tasks = task_pages(readme)
     if not tasks:
         yield f"{readme.path}: no page is linked under '## Tasks'"
-    for page in [readme, *map(Page, sorted(folder.glob("docs/*.md")))]:
+    for page in [readme, *map(Page, sorted([*folder.glob("CHANGELOG.md"), *folder.glob("docs/**/*.md")]))]:
         yield from broken_links(page)
         yield from unknown_options(page, fpmath)
         if page is readme or page.path in tasks:

@@ -1,4 +1,4 @@
-"""What the tests read from a page of the manual. docs/testing.md gives the conventions."""
+"""What the tests read from a page of the manual. docs/internals/testing.md gives the conventions."""
 
 import re
 from dataclasses import dataclass
