@@ -1,4 +1,4 @@
-# The functions that run fpmath in another project. docs/install.md describes them.
+# The functions that run fpmath in another project. docs/internals/install.md describes them.
 
 # Why the call that was just parsed with the prefix `arg` cannot work, or nothing.
 function(_fpmath_usage_problem result)

@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack's .deb hold. docs/install.md describes it.
+# What `cmake --install` and CPack's .deb hold. docs/internals/install.md describes it.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -59,7 +59,7 @@ file(RELATIVE_PATH include_from_pc_folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfi
 configure_file(cmake/fpmath.pc.in fpmath.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/fpmath.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs TYPE DOC)
 

@@ -1,6 +1,6 @@
-# The function table with the entries of docs/extending.md added, and nothing else changed.
+# The function table with the entries of docs/internals/extending.md added, and nothing else changed.
 set(table "${PROJECT_SOURCE_DIR}/utils/oracle/functions/functions.cpp")
-set(page "${PROJECT_SOURCE_DIR}/docs/extending.md")
+set(page "${PROJECT_SOURCE_DIR}/docs/internals/extending.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}" "${page}")
 file(READ "${page}" text)
 string(REGEX MATCH "{\\.name = \"sech\"[^`]*" sech "${text}")

@@ -1,4 +1,4 @@
-"""The libraries, and what their documents promise. docs/accuracy.md names the documents."""
+"""The libraries, and what their documents promise. docs/results/accuracy.md names the documents."""
 
 import math
 import re

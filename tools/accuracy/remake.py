@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Remakes the accuracy tables and the list of defects; docs/accuracy.md says how.
+"""Remakes the accuracy tables and the list of defects; docs/results/accuracy.md says how.
 
 Exit status: 0 done; 1 a defect was not confirmed; 2 something is missing or failed; 3 out of time, so run it again.
 """
@@ -55,8 +55,8 @@ def main() -> int:
     parser.add_argument("--count", type=float, default=1e8, help="the inputs of a search (default: 1e8)")
     parser.add_argument("--seconds", type=float, default=math.inf, help="stop measuring after this time")
     parser.add_argument("--partial", action="store_true", help="write the pages even if results are missing")
-    parser.add_argument("--pages", type=Path, default=Path(__file__).resolve().parents[2] / "docs",
-                        help="where to write them (default: docs)")
+    parser.add_argument("--pages", type=Path, default=Path(__file__).resolve().parents[2] / "docs/results",
+                        help="where to write them (default: docs/results)")
     options = parser.parse_args()
     status = 0 if options.only == "write" else measure(options)
     if status or options.only == "measure":
