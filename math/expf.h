@@ -1,4 +1,5 @@
-// The exponential in binary32, correctly rounded. docs/expf.md has the method and the figures.
+// The exponential in binary32, correctly rounded. docs/internals/expf.md has the method and the
+// figures.
 #pragma once
 
 #include <span>

@@ -172,7 +172,8 @@ struct Steps {
 };
 
 /// Stores an estimate of e^x, and returns whether each lane is sure to be correctly rounded in the
-/// current mode. Each x is 0 or has 2^-25 <= |x| <= 87.25. docs/expf.md derives the margins.
+/// current mode. Each x is 0 or has 2^-25 <= |x| <= 87.25. docs/internals/expf.md derives the
+/// margins.
 HWY_INLINE bool estimate(Floats x, Steps steps, const Table& high_table, const Table& low_table,
                          float* y) {
   // e^x = 2^m power e^(r + t) = 2^m power (1 + r + q), where r is exact and t is tiny.

@@ -1,4 +1,4 @@
-// The device's expf for cards with many binary64 units. docs/expf.md has the method.
+// The device's expf for cards with many binary64 units. docs/internals/expf.md has the method.
 #pragma once
 
 #include <algorithm>

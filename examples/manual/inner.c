@@ -1,4 +1,5 @@
-// For docs/expressions.md and docs/hard.md: functions whose results are pairs and integers.
+// For docs/internals/pairs-and-integers.md and docs/hard.md: functions whose results are pairs and
+// integers.
 #include <math.h>
 #include <stdint.h>
 

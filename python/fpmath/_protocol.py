@@ -1,4 +1,4 @@
-"""The program's side of the batch protocol, which docs/protocol.md defines."""
+"""The program's side of the batch protocol, which docs/internals/protocol.md defines."""
 
 from __future__ import annotations
 

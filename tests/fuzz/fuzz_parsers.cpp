@@ -1,5 +1,5 @@
-// A libFuzzer driver for the parser that the environment variable PARSER names. docs/portability.md
-// has the recipe.
+// A libFuzzer driver for the parser that the environment variable PARSER names.
+// docs/internals/portability.md has the recipe.
 #include <cstdlib>
 #include <fstream>
 

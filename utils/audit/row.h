@@ -40,7 +40,7 @@ struct ListEvidence {
   bool has_families = false;
 };
 
-/// The hard-to-round cases among a search's inputs. docs/hard.md defines their bits.
+/// The hard-to-round cases among a search's inputs. docs/internals/hard.md defines their bits.
 struct HardEvidence {
   std::uint64_t cases = 0;
   /// The most bits of a case.

@@ -1,5 +1,6 @@
 // The forms in which inputs and tallies are stored and sent. They are written field by field, so
-// that they keep their meaning when the types change. docs/json.md describes them.
+// that they keep their meaning when the types change. docs/internals/stored-files.md describes
+// them.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The search for hard cases over a range, in rounds of jobs. docs/hard.md describes it.
+// The search for hard cases over a range, in rounds of jobs. docs/internals/hard.md describes it.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // Whether a parabola comes near an integer on a run of inputs: the one source of the SIMD and GPU
-// kernels. docs/hard.md derives it, with the letters that are used here.
+// kernels. docs/internals/hard.md derives it, with the letters that are used here.
 //
 // If the parabola is near an integer at a whole input, then so is its product with any whole q,
 // even after whole numbers are taken out of that product's slope. A good q leaves a flat arc, which

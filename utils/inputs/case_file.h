@@ -1,4 +1,4 @@
-// The files in which libm authors keep hard cases. docs/audit.md describes the formats.
+// The files in which libm authors keep hard cases. docs/internals/audit.md describes the formats.
 #pragma once
 
 #include <span>

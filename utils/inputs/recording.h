@@ -1,4 +1,5 @@
-// Calls that were made elsewhere, with their results. docs/kernels.md describes the files.
+// Calls that were made elsewhere, with their results. docs/internals/subjects.md describes the
+// files.
 #pragma once
 
 #include <cstdint>

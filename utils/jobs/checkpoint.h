@@ -1,4 +1,5 @@
-// `--resume`: a file of finished jobs, one JSON text a line. docs/json.md describes it.
+// `--resume`: a file of finished jobs, one JSON text a line. docs/internals/stored-files.md
+// describes it.
 #pragma once
 
 #include <cstdio>

@@ -1,5 +1,5 @@
-// Text with one record a line: a list, CSV, or columns between blanks. docs/sums.md gives the
-// rules.
+// Text with one record a line: a list, CSV, or columns between blanks. docs/internals/sums.md gives
+// the rules.
 #pragma once
 
 #include <cstddef>

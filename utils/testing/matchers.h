@@ -1,4 +1,4 @@
-// LLVM libc's matcher macros, on GoogleTest. docs/testing.md describes them.
+// LLVM libc's matcher macros, on GoogleTest. docs/internals/matchers.md describes them.
 #pragma once
 
 #include <cmath>

@@ -5,7 +5,7 @@
 namespace fpmath::inline audit {
 
 /// Looks for the worst inputs of ranges that are too large to sweep.
-/// The same seed and count give the same rows. docs/search.md describes the method.
+/// The same seed and count give the same rows. docs/internals/search.md describes the method.
 void audit_by_search(const AuditContext& context);
 
 }  // namespace fpmath::inline audit

@@ -23,7 +23,7 @@ class RunningTotal {
   /// The tile that was added last, if any.
   [[nodiscard]] const std::optional<Tile>& latest() const { return latest_; }
 
-  /// The stored form, which docs/json.md describes. There must be a `latest()`.
+  /// The stored form, which docs/internals/stored-files.md describes. There must be a `latest()`.
   [[nodiscard]] std::vector<Words> items() const;
   void restore(std::span<const Words> items);
 

@@ -1,4 +1,4 @@
-// A reference that the user writes. docs/expressions.md has its syntax and its meaning.
+// A reference that the user writes. docs/internals/expressions.md has its syntax and its meaning.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // Stand-ins for pow, atan2 and hypot of 16-bit numbers, whose 2^32 pairs are too many for MPFR, and
-// whose binades are too short for a Taylor model each. docs/oracle.md derives the bounds.
+// whose binades are too short for a Taylor model each. docs/internals/oracle.md derives the bounds.
 #include "fpmath/utils/oracle/functions/quick_pairs.h"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // One entry of the certified oracle's table, and its evaluation on the CPU or the GPU.
-// docs/oracle.md derives the bounds.
+// docs/internals/oracle.md derives the bounds.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // The fast filter in front of MPFR for binary64 and for two arguments: a proved polynomial near
-// one input, evaluated in pairs of doubles. docs/oracle.md derives its bound.
+// one input, evaluated in pairs of doubles. docs/internals/oracle.md derives its bound.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
 // Stand-ins for a function that oscillates. One source serves doubles on the CPU and the GPU, and
-// SIMD vectors. docs/oracle.md derives the bounds.
+// SIMD vectors. docs/internals/oracle.md derives the bounds.
 #pragma once
 
 #include <array>

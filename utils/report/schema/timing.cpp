@@ -12,7 +12,7 @@
 namespace fpmath::report {
 namespace {
 
-/// A timing with its `name`, `path` and `library`. docs/benchmarks.md lists the names.
+/// A timing with its `name`, `path` and `library`. docs/internals/benchmarks.md lists the names.
 BenchmarkRow timing_named(const std::string& title) {
   constexpr std::size_t parts_before_library = 5;
   BenchmarkRow timing;

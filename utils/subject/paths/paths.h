@@ -1,5 +1,5 @@
 // What is learned by watching the machine code of a subject. It only chooses inputs: no verdict
-// comes from a watched call. docs/search.md has the method.
+// comes from a watched call. docs/internals/search.md has the method.
 //
 // A *branch* is one of the two ways out of a conditional jump. A call's *path* is the set of its
 // branches and other choices, such as those of conditional moves.

@@ -1,4 +1,4 @@
-// The batch protocol, by which any program is a subject. docs/protocol.md defines it.
+// The batch protocol, by which any program is a subject. docs/internals/protocol.md defines it.
 #pragma once
 
 #include <array>
