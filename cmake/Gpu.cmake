@@ -5,6 +5,8 @@ option(FPMATH_CUDA "Use CUDA if it is found" ON)
 option(FPMATH_HIP "Use HIP if it is found" ON)
 option(FPMATH_OPENCL "Use OpenCL if it is found" ON)
 set(FPMATH_HIP_ARCHITECTURES "gfx90a;gfx1030" CACHE STRING "The AMD GPUs to compile for")
+# ./run sets this. It is not cached, so a plain CMake command builds for all common cards again.
+set(for_this_machine "$ENV{FPMATH_THIS_MACHINE}")
 
 set(FPMATH_HAVE_CUDA OFF)
 if(FPMATH_CUDA)
@@ -18,6 +20,19 @@ if(FPMATH_CUDA AND CUDAToolkit_FOUND)
     set(CMAKE_CUDA_ARCHITECTURES OFF)
     set(FPMATH_CUDA_TARGETS "arch=compute_75,code=[sm_75,sm_86,sm_120,compute_75]"
                             "arch=compute_80,code=[sm_80]" "arch=compute_90,code=[sm_90,sm_100]")
+    if(for_this_machine)
+      # Without a card, PTX alone will do: a driver can finish it for any.
+      set(FPMATH_CUDA_TARGETS "arch=compute_75,code=[compute_75]")
+      execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                      OUTPUT_VARIABLE cards RESULT_VARIABLE failed ERROR_QUIET)
+      string(REPLACE "." "" cards "${cards}")
+      string(REGEX MATCHALL "(7[5-9]|[89][0-9]|1[0-9][0-9])" cards "${cards}")
+      if(cards AND NOT failed)
+        list(REMOVE_DUPLICATES cards)
+        list(TRANSFORM cards REPLACE "(.+)" "arch=compute_\\1,code=[sm_\\1,compute_\\1]"
+             OUTPUT_VARIABLE FPMATH_CUDA_TARGETS)
+      endif()
+    endif()
   endif()
   # nvcc refuses a host compiler that is newer than it knows, so try it before relying on it.
   if(NOT CMAKE_CUDA_COMPILER)
@@ -57,6 +72,9 @@ if(FPMATH_HIP)
   set(FPMATH_HIP_FLAGS -x hip -std=c++20 -O3 -fPIC -ffp-contract=off -Wall -Wextra
                        -Wno-unused-command-line-argument)
   list(TRANSFORM FPMATH_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE FPMATH_HIP_TARGETS)
+  if(for_this_machine AND NOT EXISTS /dev/kfd)
+    list(GET FPMATH_HIP_TARGETS 0 FPMATH_HIP_TARGETS)
+  endif()
   if(FPMATH_HIPCC AND FPMATH_HIP_LIBRARY AND NOT FPMATH_HIPCC_WORKS)
     file(WRITE "${PROJECT_BINARY_DIR}/CMakeFiles/probe.hip" "#include <hip/hip_runtime.h>\n")
     list(GET FPMATH_HIP_TARGETS 0 target)

@@ -25,6 +25,8 @@ endforeach()
 # Every error bound assumes IEEE arithmetic exactly as written, whatever flags the user adds.
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-fno-fast-math;-ffp-contract=off>"
                     "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Werror=switch>")
+# Nothing is ever interposed, so calls within a file may be inlined.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Clang reports that libstdc++ 12's std::stable_sort uses a function that libstdc++ deprecates,
   # and each `omp simd` loop that a sanitizer's checks keep it from vectorising.

@@ -1,10 +1,14 @@
 // The subcommands. Each adds its options to the command line, and is defined in a file of its own.
 #pragma once
 
-#include <CLI/App.hpp>
 #include <functional>
+#include <vector>
 
 #include "fpmath/utils/support/exit_status.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
 
 namespace fpmath {
 
@@ -13,6 +17,9 @@ struct Command {
   /// Runs after parsing, if this subcommand was named. Throws `Error` on bad input.
   std::function<ExitStatus()> run;
 };
+
+/// All that this program has, in the order of the help.
+std::vector<Command> add_commands(CLI::App& app);
 
 Command add_audit_command(CLI::App& app);
 Command add_explain_command(CLI::App& app);

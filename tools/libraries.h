@@ -8,9 +8,6 @@ namespace fpmath {
 /// Each named library and variant, whether or not this machine has it.
 [[nodiscard]] std::vector<std::string> library_names();
 
-/// A line for the CPU, for each GPU platform and for each OpenCL device.
-[[nodiscard]] std::vector<std::string> device_descriptions();
-
 /// Opens the library in this process. Throws `Error` if `spec` names nothing, or the library or its
 /// device is missing.
 [[nodiscard]] std::unique_ptr<Library> open_library_here(const std::string& spec,

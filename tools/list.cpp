@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "fpmath/tools/commands.h"
+#include "fpmath/tools/device_libraries.h"
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"

@@ -27,14 +27,7 @@ ExitStatus run(int argc, char** argv) {
   app.set_version_flag("--version", "fpmath " FPMATH_VERSION);
   add_manual_options(app);
   app.require_subcommand(0, 1);
-  const std::vector<Command> commands{
-      // In the order of the help.
-      add_check_command(app),   add_audit_command(app), add_explain_command(app),
-      add_conform_command(app), add_hard_command(app),  add_list_command(app),
-      add_compare_command(app), add_diff_command(app),  add_report_command(app),
-      add_bench_command(app),   add_sum_command(app),   add_atomics_command(app),
-      add_stencil_command(app), add_trace_command(app), add_server_command(app),
-  };
+  const std::vector<Command> commands = add_commands(app);
 
   if (argc > 1 && argv[1][0] != '-') {
     std::vector<std::string> names;

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "fpmath/gpu/subject/ported_library.h"
+#include "fpmath/tools/device_libraries.h"
 #include "fpmath/tools/libraries.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/utils/conform/conform.h"
@@ -97,7 +97,7 @@ std::unique_ptr<Library> SubjectOptions::open_one(const std::string& spec,
   LibraryOptions options = library_;
   options.symbol = symbol;
   options.flags = CLI::detail::split_up(flags_);
-  if (takes_ported_files_ && is_ported_file(spec)) return open_ported_file(spec, options);
+  if (auto ported = takes_ported_files_ ? open_if_ported(spec, options) : nullptr) return ported;
   return open_library(spec, options, python_, target_);
 }
 

@@ -13,6 +13,7 @@ fpmath_add_library(gpu_subject
   plain_c.cpp
   ported_library.cpp
 )
+fpmath_cold_except(fpmath_gpu_subject)
 fpmath_add_kernels(fpmath_gpu_subject device_kernel.cu device_memory_handle.cu)
 target_link_libraries(fpmath_gpu_subject PUBLIC fpmath::gpu_audit fpmath::subject)
 set_source_files_properties(kernel_compiler.cpp PROPERTIES COMPILE_DEFINITIONS FPMATH_HIPCC="${FPMATH_HIPCC}")

@@ -35,7 +35,7 @@ if(FPMATH_FILECHECK)
 endif()
 
 # Since CUDA 13, each piece of machine code records the command that made it.
-if(FPMATH_HAVE_CUDA AND FPMATH_CUDA_TARGETS AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+if(FPMATH_HAVE_CUDA AND FPMATH_CUDA_TARGETS AND NOT for_this_machine AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
   add_test(NAME gpu/machine_code_for_common_cards
     COMMAND bash -c "for sm in 75 80 86 90 100 120; do grep -qa \"arch sm_$sm \" \"$0\" || exit; done"
             $<TARGET_FILE:fpmath_gpu>)

@@ -43,6 +43,8 @@ fpmath_add_library(audit
   sweep/running_total.cpp
   sweep/run_judge.cpp
 )
+fpmath_cold_except(fpmath_audit calls value_runner flags/flag_judge search/dense_sampler
+  sweep/sweep sweep/run_judge)
 target_link_libraries(fpmath_audit PUBLIC fpmath::conform fpmath::hard PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 
 # Each file in profiles/ becomes a built-in profile.

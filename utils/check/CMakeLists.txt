@@ -6,5 +6,6 @@ fpmath_add_library(check
   measure.cpp
   update.cpp
 )
+fpmath_cold_except(fpmath_check)
 target_link_libraries(fpmath_check PUBLIC fpmath::report)
 target_compile_options(fpmath_check PRIVATE -O1)

@@ -7,4 +7,5 @@ fpmath_add_library(conform
   policy.cpp
   result_oracle.cpp
 )
+fpmath_cold_except(fpmath_conform)
 target_link_libraries(fpmath_conform PUBLIC fpmath::subject fpmath::inputs fpmath::verdict)

@@ -11,4 +11,5 @@ fpmath_add_library(diff
   report/diff_report.cpp
   report/diff_text.cpp
 )
+fpmath_cold_except(fpmath_diff pair_runner weigher)
 target_link_libraries(fpmath_diff PUBLIC fpmath::report)

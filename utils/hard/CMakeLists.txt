@@ -11,6 +11,7 @@ fpmath_add_library(hard
   scan_simd.cpp
   window.cpp
 )
+fpmath_cold_except(fpmath_hard scan)
 target_link_libraries(fpmath_hard PUBLIC fpmath::jobs PRIVATE Arb::Arb hwy::hwy OpenMP::OpenMP_CXX)
 # Neither option changes a value. Without them GCC keeps square roots and choices out of vectors.
 set_source_files_properties(scan_simd.cpp PROPERTIES

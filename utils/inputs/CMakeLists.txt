@@ -16,4 +16,5 @@ fpmath_add_library(inputs
   unknown_form.cpp
   zones.cpp
 )
+fpmath_cold_except(fpmath_inputs)
 target_link_libraries(fpmath_inputs PUBLIC fpmath::oracle)

@@ -46,6 +46,7 @@ fpmath_add_library(oracle
   types/thread_safety.cpp
   types/type.cpp
 )
+fpmath_cold_except(fpmath_oracle proof/wide_model types/ functions/quick_values)
 target_link_libraries(fpmath_oracle
   PUBLIC fpmath::support MPFR::MPFR
   PRIVATE Arb::Arb MPC::MPC hwy::hwy OpenMP::OpenMP_CXX)

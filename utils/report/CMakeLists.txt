@@ -1,22 +1,9 @@
-fpmath_add_library(report
+# What an audit needs to print and to store its results.
+fpmath_add_library(report_core
   assessment.cpp
   evidence.cpp
   markup.cpp
-  overview.cpp
   phrases.cpp
-  problems.cpp
-  compare/audit_differences.cpp
-  compare/comparison.cpp
-  compare/comparison_report.cpp
-  compare/conformance_differences.cpp
-  compare/figure_differences.cpp
-  compare/fingerprint.cpp
-  compare/flag_differences.cpp
-  compare/search_differences.cpp
-  compare/timing_differences.cpp
-  page/overview_html.cpp
-  page/page_binades.cpp
-  page/page_results.cpp
   plot/captions.cpp
   plot/plot_csv.cpp
   plot/plot_svg.cpp
@@ -30,17 +17,36 @@ fpmath_add_library(report
   schema/worst_cases.cpp
   schema/writer.cpp
   text/audit_text.cpp
-  text/conformance_report.cpp
   text/explanation_report.cpp
+  text/row_text.cpp
+)
+target_link_libraries(fpmath_report_core PUBLIC fpmath::audit)
+fpmath_cold_except(fpmath_report_core)
+
+fpmath_add_library(report
+  overview.cpp
+  problems.cpp
+  compare/audit_differences.cpp
+  compare/comparison.cpp
+  compare/comparison_report.cpp
+  compare/conformance_differences.cpp
+  compare/figure_differences.cpp
+  compare/fingerprint.cpp
+  compare/flag_differences.cpp
+  compare/search_differences.cpp
+  compare/timing_differences.cpp
+  page/overview_html.cpp
+  page/page_binades.cpp
+  page/page_results.cpp
+  text/conformance_report.cpp
   text/hard_report.cpp
   text/junit.cpp
   text/markdown_table.cpp
   text/overview_csv.cpp
   text/overview_markdown.cpp
-  text/row_text.cpp
 )
-target_link_libraries(fpmath_report PUBLIC fpmath::audit)
-target_compile_options(fpmath_report PRIVATE -O1)
+target_link_libraries(fpmath_report PUBLIC fpmath::report_core)
+fpmath_cold_except(fpmath_report)
 
 # The page's files become strings in the program.
 find_file(FPMATH_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js

@@ -19,6 +19,7 @@ fpmath_add_library(support
   turns.cpp
   whole_file.cpp
 )
+fpmath_cold_except(fpmath_support)
 target_link_libraries(fpmath_support
   PUBLIC fpmath::math fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
   PRIVATE Csv::Csv hwy::hwy OpenMP::OpenMP_CXX)

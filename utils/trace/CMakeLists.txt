@@ -35,9 +35,9 @@ fpmath_add_library(trace
   symbols.cpp
   trace.cpp
 )
+fpmath_cold_except(fpmath_trace)
 target_link_libraries(fpmath_trace
   PUBLIC fpmath::support PRIVATE fpmath::sums Dw::Dw)
-target_compile_options(fpmath_trace PRIVATE -O1)
 add_dependencies(fpmath_trace fpmath_trace_agent)
 set(agent "${CMAKE_CURRENT_BINARY_DIR}/agent.so")
 set_source_files_properties(agent_image.cpp PROPERTIES

@@ -11,7 +11,8 @@ case $tool in
   ninja)
     echo "ninja $*"
     mkdir -p "$2/bin"
-    printf '#!/bin/sh\nprintf "[%%s]" "$@"; cat\n' >"$2/bin/fpmath"
-    chmod +x "$2/bin/fpmath"
+    # It has no first line that names a shell, since ./run would take that for its own script.
+    rm -f "$2/bin/$3" && printf 'printf "[%%s]" "$@"; cat\n' >"$2/bin/$3"
+    chmod +x "$2/bin/$3"
     ;;
 esac

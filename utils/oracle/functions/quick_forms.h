@@ -17,9 +17,11 @@ class QuickCall {
   FPMATH_LANE QuickCall(const N& x, const N& y, const QuickSetting& setting)
       : x_(x), y_(y), setting_(setting) {}
 
-  /// `form` is one of those up to `Quick::last_in_doubles`.
-  [[nodiscard]] FPMATH_LANE N value(Quick form) const {
-    switch (form) {
+  /// `form` is one of those up to `Quick::last_in_doubles`. As a `std::integral_constant`, it spares
+  /// the compiler the others.
+  template <typename Form>
+  [[nodiscard]] FPMATH_LANE N value(Form form) const {
+    switch (Quick{form}) {
       case Quick::first: return x_;
       case Quick::second: return y_;
       case Quick::negated_second: return -y_;

@@ -21,7 +21,7 @@ namespace fpmath::inline subject {
 namespace {
 
 using Die = std::optional<Dwarf_Die>;
-using Kind = DeclaredType::Kind;
+using TypeKind = DeclaredType::Kind;
 
 /// No type that can be called nests so deeply, and a damaged file may go in circles.
 constexpr int deepest_type = 32;
@@ -118,15 +118,15 @@ std::optional<FormatId> floating_format(std::size_t bytes, const std::string& na
 DeclaredType base_type(Dwarf_Die type) {
   const Dwarf_Word encoding = number_in(type, DW_AT_encoding);
   const bool complex = encoding == DW_ATE_complex_float;
-  DeclaredType found{Kind::other, size_of_type(type) / (complex ? 2 : 1), {}, complex};
+  DeclaredType found{TypeKind::other, size_of_type(type) / (complex ? 2 : 1), {}, complex};
   if (encoding == DW_ATE_signed || encoding == DW_ATE_signed_char)
-    found.kind = Kind::signed_integer;
+    found.kind = TypeKind::signed_integer;
   if (encoding == DW_ATE_unsigned || encoding == DW_ATE_unsigned_char) {
-    found.kind = Kind::unsigned_integer;
+    found.kind = TypeKind::unsigned_integer;
   }
   const auto format = floating_format(found.bytes, text_in(type));
   if (format && (complex || encoding == DW_ATE_float)) {
-    found.kind = Kind::floating;
+    found.kind = TypeKind::floating;
     found.format = *format;
     found.is_format_open = format == FormatId::x87 && text_in(type) == "complex";
   }
@@ -137,7 +137,7 @@ std::vector<DeclaredType> parts_of_type(Die type, int depth);
 
 DeclaredType single_type(Die type, int depth = 0) {
   const std::vector<DeclaredType> parts = parts_of_type(type, depth);
-  return parts.size() == 1 ? parts[0] : DeclaredType{Kind::other};
+  return parts.size() == 1 ? parts[0] : DeclaredType{TypeKind::other};
 }
 
 std::vector<DeclaredType> members_of_struct(Dwarf_Die type, int depth) {
@@ -148,24 +148,24 @@ std::vector<DeclaredType> members_of_struct(Dwarf_Die type, int depth) {
     parts.insert(parts.end(), more.begin(), more.end());
   }
   const auto is_half = [&](const DeclaredType& part) {
-    return part.kind == Kind::floating && !part.complex && !part.pointer &&
+    return part.kind == TypeKind::floating && !part.complex && !part.pointer &&
            part.vector_bytes == 0 && (part.bytes == 4 || part.bytes == 8) &&
            2 * part.bytes == size_of_type(type);
   };
   if (parts.size() == 2 && std::ranges::all_of(parts, is_half))
-    return {{Kind::pair, parts[0].bytes, parts[0].format}};
+    return {{TypeKind::pair, parts[0].bytes, parts[0].format}};
   const bool is_span = parts.size() == 2 && parts[0].pointer && !parts[1].pointer &&
                        parts[1].is_integer() && parts[1].vector_bytes == 0;
   // Such a number comes back in memory when it is in a struct.
   const bool is_moved = parts.size() == 1 && parts[0].complex && parts[0].format == FormatId::x87;
-  if ((parts.size() > 1 && !is_span) || is_moved) return {{Kind::other}};
+  if ((parts.size() > 1 && !is_span) || is_moved) return {{TypeKind::other}};
   return parts;
 }
 
 /// What travels: nothing for an empty struct, and two for a span.
 std::vector<DeclaredType> parts_of_type(Die type, int depth) {
-  if (!type) return {{Kind::nothing}};
-  if (depth > deepest_type) return {{Kind::other}};
+  if (!type) return {{TypeKind::nothing}};
+  if (depth > deepest_type) return {{TypeKind::other}};
   const auto inner = [&] { return single_type(reference_in(*type, DW_AT_type), depth + 1); };
   const int tag = dwarf_tag(&*type);
   if (tag == DW_TAG_base_type) return {base_type(*type)};
@@ -173,12 +173,12 @@ std::vector<DeclaredType> parts_of_type(Die type, int depth) {
     // Only one member of a larger struct is worth following; the rest could lead far.
     if (size_of_type(*type) > 64 || dwarf_hasattr(&*type, DW_AT_declaration) != 0 ||
         is_passed_by_address(*type))
-      return {{Kind::other}};
+      return {{TypeKind::other}};
     return members_of_struct(*type, depth + 3);
   }
   if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type) {
     DeclaredType target = inner();
-    if (std::exchange(target.pointer, true)) target.kind = Kind::other;
+    if (std::exchange(target.pointer, true)) target.kind = TypeKind::other;
     return {target};
   }
   if (tag == DW_TAG_array_type && dwarf_hasattr(&*type, DW_AT_GNU_vector) != 0) {
@@ -188,7 +188,7 @@ std::vector<DeclaredType> parts_of_type(Die type, int depth) {
   }
   if (tag != DW_TAG_typedef && tag != DW_TAG_const_type && tag != DW_TAG_volatile_type &&
       tag != DW_TAG_restrict_type) {
-    return {{Kind::other}};
+    return {{TypeKind::other}};
   }
   std::vector<DeclaredType> parts = parts_of_type(reference_in(*type, DW_AT_type), depth + 1);
   for (DeclaredType& part : parts) {
