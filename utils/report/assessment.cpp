@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "fpmath/utils/report/evidence.h"
 #include "fpmath/utils/report/phrases.h"
@@ -27,15 +28,28 @@ Remark with_example(Remark remark, const Accuracy& row, const Example& example,
   return remark;
 }
 
-Remark breach_remark(const Accuracy& row) {
+/// The line for a broken limit, which stands beside `breach_example`. That example need not have
+/// the largest error, so a figure of another input names that input. The error of a correct result
+/// is no fault, and is left out.
+std::string breach_line(const Accuracy& row) {
   const StoredLimit limit = row.limit.value_or(StoredLimit{});
-  Remark remark{Weight::failure, "over the limit",
-                fmt::format("{} over the limit of {}; the largest error is {} ULP",
-                            count_text(row.over_limit, "result"), stored_limit_text(limit),
-                            largest_ulp_text(row, row.largest_ulp(), 6, row.wide_max_ulp))};
-  if (limit.max_abs && row.max_abs) remark.text += fmt::format(", {} absolute", absolute_text(row));
-  if (limit.max_rel && row.max_rel) remark.text += fmt::format(", {} relative", relative_text(row));
-  return with_example(remark, row, breach_example(row), Fault::over_limit);
+  const Arguments example = breach_example(row).input;
+  std::vector<std::string> figures;
+  const auto add = [&](std::string figure, const Arguments& input) {
+    if (!input.empty() && input != example) figure += " at " + call_text(row.function, input);
+    figures.push_back(std::move(figure));
+  };
+  const bool counts_ulps =
+      std::isfinite(limit.max_ulp) || limit.correctly_rounded || !limit.text.empty();
+  if (row.worst_input == example || (counts_ulps && !row.worst_is_correct()))
+    add(largest_ulp_text(row, row.max_ulp, 6, row.wide_max_ulp) + " ULP", row.worst_input);
+  if (limit.max_abs && row.max_abs > limit.max_abs)
+    add(absolute_text(row) + " absolute", row.max_abs_input);
+  if (limit.max_rel && row.max_rel > limit.max_rel)
+    add(relative_text(row) + " relative", row.max_rel_input);
+  return fmt::format("{} over the limit of {}{}{}", count_text(row.over_limit, "result"),
+                     stored_limit_text(limit), figures.empty() ? "" : "; the largest error is ",
+                     fmt::join(figures, ", "));
 }
 
 void add_signal_remarks(const Accuracy& row, Remarks& remarks) {
@@ -91,7 +105,10 @@ void add_kind_remarks(const Accuracy& row, Remarks& remarks) {
 /// What the figures show to be wrong.
 Remarks fault_remarks(const Accuracy& row) {
   Remarks remarks;
-  if (row.over_limit > 0) remarks.push_back(breach_remark(row));
+  if (row.over_limit > 0) {
+    remarks.push_back(with_example({Weight::failure, "over the limit", breach_line(row)}, row,
+                                   breach_example(row), Fault::over_limit));
+  }
   if (const auto& lone = row.lone_call) {
     const std::string text =
         fmt::format("a result does not repeat: a lone call is off by {} ULP{}",

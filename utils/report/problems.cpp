@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -48,39 +47,11 @@ void add_gaps(Overview& overview, const Document& document) {
   }
 }
 
-bool worst_is_correct(const Accuracy& row) {
-  return !row.worst_result.empty() && row.worst_result == row.worst_correct;
-}
-
-/// The line for a broken limit, which stands beside `breach_example`. That example need not have
-/// the largest error, so a figure of another input names that input. The error of a correct result
-/// is no fault, and is left out.
-std::string breach_line(const Accuracy& row) {
-  const StoredLimit limit = row.limit.value_or(StoredLimit{});
-  const Arguments example = breach_example(row).input;
-  std::vector<std::string> figures;
-  const auto add = [&](std::string figure, const Arguments& input) {
-    if (!input.empty() && input != example) figure += " at " + call_text(row.function, input);
-    figures.push_back(std::move(figure));
-  };
-  const bool counts_ulps =
-      std::isfinite(limit.max_ulp) || limit.correctly_rounded || !limit.text.empty();
-  if (row.worst_input == example || (counts_ulps && !worst_is_correct(row)))
-    add(largest_ulp_text(row, row.max_ulp, 6, row.wide_max_ulp) + " ULP", row.worst_input);
-  if (limit.max_abs && row.max_abs > limit.max_abs)
-    add(absolute_text(row) + " absolute", row.max_abs_input);
-  if (limit.max_rel && row.max_rel > limit.max_rel)
-    add(relative_text(row) + " relative", row.max_rel_input);
-  return fmt::format("{} over the limit of {}{}{}", count_text(row.over_limit, "result"),
-                     stored_limit_text(limit), figures.empty() ? "" : "; the largest error is ",
-                     fmt::join(figures, ", "));
-}
-
 /// The largest error where the limit is broken, or of the whole row if no such place is recorded.
 /// It is 0 if the row's largest is that of a correct result: all are then within an ULP.
 double failing_error(const Accuracy& row) {
   if (row.lone_call) return row.largest_ulp();
-  if (worst_is_correct(row)) return 0;
+  if (row.worst_is_correct()) return 0;
   if (row.intervals_over_limit.empty()) return row.max_ulp;
   return std::ranges::max_element(row.intervals_over_limit, {}, &Interval::max_ulp)->max_ulp;
 }
@@ -206,10 +177,6 @@ std::string headline_text(const Overview& overview) {
 }  // namespace
 
 void find_problems(Overview& overview) {
-  for (Entry<Accuracy>& entry : overview.accuracy.entries) {
-    // A broken limit is the gravest fault, and so the first remark.
-    if (entry.row->over_limit > 0) entry.assessment.remarks.front().text = breach_line(*entry.row);
-  }
   for (const Document& document : overview.documents) add_gaps(overview, document);
   add_audits(overview);
   add_conformance(overview);

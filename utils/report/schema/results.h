@@ -355,6 +355,10 @@ struct Accuracy : Origin, Figures {
   }
   /// A row may be whole although its audit crashed afterwards. Only `verdict` tells that.
   [[nodiscard]] bool is_unfinished() const { return partial || verdict == "unfinished"; }
+  /// Whether the result with the largest error is correctly rounded.
+  [[nodiscard]] bool worst_is_correct() const {
+    return !worst_result.empty() && worst_result == worst_correct;
+  }
   /// Whether a limit holds at any of its inputs.
   [[nodiscard]] bool is_limited() const { return limit && limit_covers != "none"; }
   [[nodiscard]] bool is_partly_limited() const { return limit && limit_covers == "some"; }
