@@ -26,7 +26,9 @@ std::unique_ptr<Library> open_built_ins(const std::string& spec, const LibraryOp
   return nullptr;
 }
 
-bool is_kernel_file(const std::string& spec) { return spec.ends_with(".cu") || spec.ends_with(".hip"); }
+bool is_kernel_file(const std::string& spec) {
+  return spec.ends_with(".cu") || spec.ends_with(".hip");
+}
 
 }  // namespace
 
@@ -46,9 +48,11 @@ std::vector<std::string> device_descriptions() {
   return lines;
 }
 
-std::unique_ptr<Library> open_device_library_here(const std::string& spec, const LibraryOptions& options) {
+std::unique_ptr<Library> open_device_library_here(const std::string& spec,
+                                                  const LibraryOptions& options) {
   if (is_kernel_file(spec))
-    return open_gpu_file(spec.ends_with(".cu") ? GpuPlatform::cuda : GpuPlatform::hip, spec, options);
+    return open_gpu_file(spec.ends_with(".cu") ? GpuPlatform::cuda : GpuPlatform::hip, spec,
+                         options);
   if (LibraryName(spec).base != "opencl") return open_built_ins(spec, options);
 #if FPMATH_HAVE_OPENCL
   return open_opencl_library(spec, options);
@@ -57,16 +61,17 @@ std::unique_ptr<Library> open_device_library_here(const std::string& spec, const
 #endif
 }
 
-std::unique_ptr<Library> open_device_library(const std::string& spec, const LibraryOptions& options) {
+std::unique_ptr<Library> open_device_library(const std::string& spec,
+                                             const LibraryOptions& options) {
   if (is_ported_file(spec)) {
     throw Error(
         "only audit --sweep runs the GPU's build of '{}'; give the file alone for the host's",
         spec);
   }
   if (!is_kernel_file(spec)) return open_built_ins(spec, options);
-  return guarded_library(
-      open_contained(spec, options),
-      route_through([=] { return open_device_library_here(spec, options); }, spec.ends_with(".cu")));
+  return guarded_library(open_contained(spec, options),
+                         route_through([=] { return open_device_library_here(spec, options); },
+                                       spec.ends_with(".cu")));
 }
 
 std::unique_ptr<Library> open_if_ported(const std::string& spec, const LibraryOptions& options) {

@@ -1,6 +1,7 @@
 // fpmath list: the functions, libraries, ranges and devices.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <omp.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -22,6 +23,7 @@
 #include "fpmath/utils/subject/program/program_library.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/json_document.h"
+#include "fpmath/utils/support/parallel.h"
 #include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
 
@@ -53,28 +55,40 @@ std::string list_functions(Json& document) {
   return text + "\n\n";
 }
 
+Json describe_library(const std::string& spec) {
+  Json entry{{"library", spec}};
+  try {
+    const auto library = open_library(spec);
+    std::vector<Operation> operations(all_operations().begin(), all_operations().end());
+    std::erase_if(operations, [&](const Operation& one) { return !library->has(one); });
+    if (operations.empty()) throw Error("it has no function that fpmath knows");
+    const SubjectInfo info = library->subject(operations.front())->info();
+    entry["version"] = info.version;
+    entry["target"] = info.target;
+    for (const Operation& operation : operations) entry["functions"].push_back(operation.name());
+  } catch (const Error& absence) {
+    entry["absent"] = absence.what();
+  }
+  return entry;
+}
+
 std::string list_libraries(Json& document) {
+  std::vector<std::string> specs = library_names();
+  // Importing each framework would take many seconds.
+  std::erase_if(specs, is_python_library);
+  std::vector<Json> entries(specs.size());
+  parallel_for(specs.size(), omp_get_max_threads(),
+               [&](std::size_t i, int) { entries[i] = describe_library(specs[i]); });
   Table table({{"name"}, {"functions", Table::Align::right}, {"version"}, {"runs on"}});
-  for (const std::string& spec : library_names()) {
-    // Importing each framework would take many seconds.
-    if (is_python_library(spec)) continue;
-    Json& entry = document["libraries"].emplace_back();
-    entry["library"] = spec;
-    try {
-      const auto library = open_library(spec);
-      std::vector<Operation> operations(all_operations().begin(), all_operations().end());
-      std::erase_if(operations, [&](const Operation& one) { return !library->has(one); });
-      if (operations.empty()) throw Error("it has no function that fpmath knows");
-      const SubjectInfo info = library->subject(operations.front())->info();
-      table.add({spec, std::to_string(operations.size()), info.version, info.target});
-      entry["version"] = info.version;
-      entry["target"] = info.target;
-      for (const Operation& operation : operations) entry["functions"].push_back(operation.name());
-    } catch (const Error& absence) {
-      table.add({spec, "0", "", fmt::format("absent: {}", absence.what())});
-      entry["absent"] = absence.what();
+  for (const Json& entry : entries) {
+    if (entry.contains("absent")) {
+      table.add({entry["library"], "0", "", "absent: " + entry["absent"].get<std::string>()});
+    } else {
+      table.add({entry["library"], std::to_string(entry["functions"].size()), entry["version"],
+                 entry["target"]});
     }
   }
+  document["libraries"] = entries;
   return fmt::format("Libraries:\n{}  Not tried here: {}, exec:COMMAND\n\n", table.text(),
                      fmt::join(program_library_names(), ", "));
 }

@@ -21,7 +21,8 @@ template <Quick Form>
 void loop_of(const QuickSetting setting, std::span<const double> x, const double y,
              double* HWY_RESTRICT values) {
   const std::size_t count = x.size();
-  for (std::size_t i = 0; i < count; ++i) values[i] = QuickCall(x[i], y, setting).value(std::integral_constant<Quick, Form>());
+  for (std::size_t i = 0; i < count; ++i)
+    values[i] = QuickCall(x[i], y, setting).value(std::integral_constant<Quick, Form>());
 }
 
 template <std::size_t... Forms>
