@@ -70,8 +70,8 @@ std::optional<std::vector<Tally>> judge_by_blocks(const TileDevice& device, cons
       operation.argument_type(1).flushed(others[1]) != others[1])
     return std::nullopt;
   constexpr std::uint32_t binade = FPBits<float>::min_normal().bits();
-  const EnclosureTable table(certify_piece(
-      operation, {arguments.first / binade * binade, others[1]}, binade, trial.modes));
+  const std::uint32_t start = arguments.first / binade * binade;
+  const EnclosureTable table(certify_piece(operation, {start, others[1]}, binade, trial.modes));
   // The host's threads share out what only MPFR can judge.
   std::uint64_t for_mpfr = 0;
   for (const Block& block : table.blocks())

@@ -166,7 +166,8 @@ Run Combinations::run_from(std::uint64_t number, std::uint32_t most) const {
   const Ordinal x = line.ordinal(input[fastest_]);
   const auto stretch = std::ranges::lower_bound(ranges_[fastest_].stretches, x, {}, &Stretch::last);
   // Integers have no binades, but their encodings jump at 0.
-  const Ordinal in_binade = line.type().is_integer() ? INT32_MAX : line.info().min_normal() - 1;
+  const Ordinal in_binade =
+      line.type().is_integer() ? INT32_MAX : static_cast<Ordinal>(line.info().min_normal() - 1);
   const Ordinal last = std::min({stretch->last, x | in_binade, x + most - 1});
   input[fastest_] = std::min(input[fastest_], line.encoding(last));
   const auto count = static_cast<std::uint32_t>(last - x + 1);

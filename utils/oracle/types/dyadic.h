@@ -32,7 +32,6 @@ struct Dyadic {
   bool negative = false;
 
   constexpr Dyadic() = default;
-  constexpr Dyadic(double x) : Dyadic(FPBits(x)) {}
   template <Format F>
   constexpr explicit Dyadic(FPBits<F> x) : negative(x.is_negative()) {
     if (x.is_finite()) {
@@ -44,6 +43,7 @@ struct Dyadic {
                ? top_bit
                : UInt128{x.bits()} << (128 - FormatTraits<F>::fraction_width);
   }
+  constexpr Dyadic(double x) : Dyadic(FPBits(x)) {}
   /// `x` has at most 256 bits. Beyond `most_binade` it gives another number that far out.
   explicit Dyadic(const Real& x);
 
