@@ -54,7 +54,11 @@ class Aimer {
     const Rounding rounding = chance(4) ? Rounding::zero : Rounding::nearest;
     const Ordinal start = line.ordinal(input[i]);
     const int reach = between(0, std::min(line.info().precision + 2, line.type().width() - 2));
-    const Stretch stretch{start, start + std::min(Ordinal{1} << reach, domains_[i].last - start)};
+    // In binary128 the distance to the domain's end may not fit. The stretch then goes to that end.
+    Stretch stretch{start, domains_[i].last};
+    Ordinal room = 0;
+    if (!__builtin_sub_overflow(stretch.last, start, &room))
+      stretch.last = start + std::min(Ordinal{1} << reach, room);
     add_first_change(input, i, stretch, rounding, inputs);
   }
 
