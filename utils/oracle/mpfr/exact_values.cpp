@@ -121,7 +121,7 @@ Evaluator quotient(int bits) {
     if (mpfr_nan_p(rest.get())) return set_nan(y);
     const long modulus = 1L << bits;
     mpfr_mul_2si(rest.get(), x[1], bits, MPFR_RNDN);
-    const bool large = std::abs(low_bits) >= modulus || mpfr_cmpabs(x[0], rest) >= 0;
+    const bool large = low_bits / modulus != 0 || mpfr_cmpabs(x[0], rest) >= 0;
     const long size = std::abs(low_bits % modulus) + (large ? modulus : 0);
     return mpfr_set_si(y, has_sign(x[0]) != has_sign(x[1]) ? -size : size, mode);
   };
