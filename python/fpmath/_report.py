@@ -21,9 +21,16 @@ class SubjectFailure(Error):
         self.input = input
 
 
+def number(text: str) -> float:
+    """The nearest float to a report's hex float or decimal integer. A wider format's may be an infinity."""
+    try:
+        return float.fromhex(text) if "x" in text else float(text.replace("snan", "nan"))
+    except OverflowError:
+        return -math.inf if text.startswith("-") else math.inf
+
+
 def numbers(texts: list[str]) -> tuple[float, ...]:
-    """From a report's hex floats and decimal integers."""
-    return tuple(float.fromhex(text) if "x" in text else float(text.replace("snan", "nan")) for text in texts)
+    return tuple(map(number, texts))
 
 
 def judged_in(fields: dict[str, Any]) -> int:

@@ -87,3 +87,10 @@ def test_undecided_inputs_leave_no_largest_error(package, high):
     assert report.worst.undecided == 1 and math.isnan(report.worst.max_ulp) == (high == 8)
     with pytest.raises(package.Error, match="1 of .* not judged"):
         report.max_ulp
+
+
+@pytest.mark.parametrize("text, nearest", [("0x1p+2000", math.inf), ("-0x1p+2000", -math.inf)])
+def test_an_input_may_be_too_large_for_a_float(package, text, nearest):
+    report = package.audit("glibc", "cbrt", "binary128", range=text, max_ulp=9, options=["--threads=1"])
+    assert report.passed and report.worst.worst_input == (nearest,)
+    assert report.worst.fields["worst_input"] == [text]
