@@ -5,6 +5,7 @@
 #include "fpmath/gpu/audit/device_tiles.h"
 #include "fpmath/gpu/audit/fused_sweeper.h"
 #include "fpmath/utils/audit/device_auditor.h"
+#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/worker/worker.h"
 #include "fpmath/utils/support/error.h"
 
@@ -24,6 +25,10 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
         route_(std::move(route)) {}
 
   void call(const Batch& batch, Mode mode) const override { safe_->call(batch, mode); }
+  [[nodiscard]] bool has_signals() const override { return safe_->has_signals(); }
+  [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override {
+    return safe_->observe(input, mode, before);
+  }
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override {
     return safe_->reproducer(repeat);
   }
@@ -33,8 +38,10 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
   [[nodiscard]] Dependencies opened() const override { return safe_->opened(); }
   [[nodiscard]] SideEffect remark() const override {
     report_fault();
-    if (why_on_host_.empty()) return safe_->remark();
-    return {{}, "results were judged on the host: " + why_on_host_};
+    SideEffect effect = safe_->remark();
+    if (!why_on_host_.empty())
+      effect.merge({no_input, "results were judged on the host: " + why_on_host_});
+    return effect;
   }
 
   [[nodiscard]] const DeviceAuditor* device_auditor() const override { return this; }

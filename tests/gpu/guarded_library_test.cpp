@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cerrno>
+#include <cfenv>
 #include <cmath>
 
 #include "fpmath/utils/audit/device_auditor.h"
@@ -68,6 +70,15 @@ TEST(GuardedLibrary, SaysWhyTheDeviceWasNotUsed) {
   const auto subject = guarded_expf(false);
   EXPECT_EQ(sweep_from_one(*subject, 1000), 1000);
   EXPECT_EQ(subject->remark().text, "results were judged on the host: out of memory");
+  EXPECT_TRUE(subject->remark().input == no_input);
+}
+
+TEST(GuardedLibrary, PassesOnTheFlagsAndErrnoOfACall) {
+  constexpr Encoding hundred = 0x42c80000;
+  const Observation seen = guarded_expf(true)->observe({hundred}, {}, {FE_INVALID, EDOM});
+  EXPECT_TRUE(seen.on_cpu);
+  EXPECT_EQ(seen.flags & (FE_INVALID | FE_OVERFLOW), FE_INVALID | FE_OVERFLOW);
+  EXPECT_EQ(seen.error_number, ERANGE);
 }
 
 TEST(GuardedLibrary, ReportsAFaultInASweepThatTheHostCannotRepeat) {

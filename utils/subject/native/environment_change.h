@@ -9,7 +9,7 @@
 
 namespace fpmath::inline subject {
 
-/// The input of a CPU subject's `SideEffect` that is no change of the control state. It sorts last,
+/// The input of a `SideEffect` that is no change of the control state. It sorts last,
 /// so such a change comes first.
 inline constexpr Input no_input{~Encoding{0}, ~Encoding{0}, ~Encoding{0}, ~Encoding{0}};
 
