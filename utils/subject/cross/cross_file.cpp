@@ -89,13 +89,6 @@ std::string CrossFile::vector_form(const std::string& name) const {
   return found != exported_.end() ? *found : "";
 }
 
-const CppSymbol* CrossFile::cpp_function(const std::string& name, std::string_view type) const {
-  for (auto [one, end] = cpp_symbols_.equal_range(name); one != end; ++one) {
-    if (one->second.declaration.find(type) != std::string::npos) return &one->second;
-  }
-  return nullptr;
-}
-
 std::optional<Prototype> CrossFile::type_of(const std::string& symbol,
                                             std::span<const std::string> server) {
   // The members of an archive are linked into the server, which is its command's last word.

@@ -1,7 +1,6 @@
 // A library's file for another processor: what it defines, and how a program is built with it.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -38,8 +37,8 @@ class CrossFile {
   [[nodiscard]] bool hides(const std::string& name);
   /// An export that has this name in the vector function ABI, or an empty string.
   [[nodiscard]] std::string vector_form(const std::string& name) const;
-  /// A built library's C++ function of this name whose declaration has `type`, or null.
-  [[nodiscard]] const CppSymbol* cpp_function(const std::string& name, std::string_view type) const;
+  /// Empty for a source file.
+  [[nodiscard]] const CppSymbols& cpp_functions() const { return cpp_symbols_; }
   /// The type of an export, if DWARF tells. `server` is one that `build_server` gave for it.
   [[nodiscard]] std::optional<Prototype> type_of(const std::string& symbol,
                                                  std::span<const std::string> server);
@@ -69,7 +68,7 @@ class CrossFile {
   std::string shared_object_;
   SubjectInfo info_;
   std::vector<std::string> exported_;
-  std::multimap<std::string, CppSymbol> cpp_symbols_;
+  CppSymbols cpp_symbols_;
   std::optional<DebugInfo> debug_info_;
   std::string debug_info_is_for_;
 };

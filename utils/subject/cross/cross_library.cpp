@@ -77,7 +77,8 @@ class CrossLibrary final : public Library {
     // What cannot be called is not passed over: `subject` says why.
     const std::string usual = symbol_from(pattern_, operation.name());
     return !export_for(operation).empty() || file_.hides(usual) ||
-           !file_.vector_form(usual).empty() || cpp_namesake(operation) != nullptr;
+           !file_.vector_form(usual).empty() ||
+           find_namesake(file_.cpp_functions(), usual, operation) != nullptr;
   }
 
   [[nodiscard]] Exports exports() const override {
@@ -123,15 +124,6 @@ class CrossLibrary final : public Library {
     return "";
   }
 
-  /// A name without a suffix serves any format, and is a plain word too, as in Logger::log(int).
-  [[nodiscard]] const CppSymbol* cpp_namesake(const Operation& operation) const {
-    const std::string usual = symbol_from(pattern_, operation.name());
-    const CppSymbol* const found =
-        file_.cpp_function(usual, operation.format == FormatId::binary64 ? "double" : "");
-    if (found != nullptr || operation.format != FormatId::binary32) return found;
-    return file_.cpp_function(symbol_from(pattern_, operation.function->name), "float");
-  }
-
   [[nodiscard]] bool has_types_of(const Operation& own) const {
     return !has_type(own.signature, [&](Type type) {
       return type.width() > 64 && !type.is_pair() && type != target_.model.long_double;
@@ -152,11 +144,8 @@ class CrossLibrary final : public Library {
     std::string symbol = export_for(named);
     if (symbol.empty()) symbol = file_.vector_form(usual);
     if (symbol.empty()) {
-      if (const CppSymbol* cpp = cpp_namesake(named)) {
-        throw Error(
-            "{} has no symbol '{}', but the C++ function {}; to judge that, give --symbol {}={}",
-            spec_, usual, cpp->declaration, named.name(), cpp->symbol);
-      }
+      if (const CppSymbol* cpp = find_namesake(file_.cpp_functions(), usual, named))
+        throw only_in_cpp(spec_, usual, named, *cpp);
       throw Error("{} has no symbol '{}'{}", spec_, usual,
                   pattern_.empty() ? "" : suggestion(usual, file_.exported()));
     }

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "fpmath/utils/oracle/functions/function.h"
+
 namespace fpmath::inline subject {
 namespace {
 
@@ -39,8 +41,8 @@ std::string unqualified(const std::string& name) {
   return plain.substr(plain.rfind(':') + 1);
 }
 
-std::multimap<std::string, CppSymbol> cpp_symbols(std::span<const std::string> symbols) {
-  std::multimap<std::string, CppSymbol> found;
+CppSymbols cpp_symbols(std::span<const std::string> symbols) {
+  CppSymbols found;
   for (const std::string& symbol : symbols) {
     const std::string declaration = demangled(symbol);
     const std::string name = declared_name(declaration);
@@ -48,6 +50,31 @@ std::multimap<std::string, CppSymbol> cpp_symbols(std::span<const std::string> s
       found.emplace(unqualified(name), CppSymbol{symbol, declaration});
   }
   return found;
+}
+
+const CppSymbol* find_namesake(const CppSymbols& symbols, const std::string& wanted,
+                               const Operation& operation) {
+  const auto first_with = [&](const std::string& name, std::string_view type) -> const CppSymbol* {
+    for (auto [one, end] = symbols.equal_range(name); one != end; ++one) {
+      if (one->second.declaration.find(type) != std::string::npos) return &one->second;
+    }
+    return nullptr;
+  };
+  // A name without a suffix serves any format, and is a plain word too, as in Logger::log(int).
+  std::string name = unqualified(wanted);
+  if (operation.format == FormatId::binary64) return first_with(name, "double");
+  if (const CppSymbol* suffixed = first_with(name, "")) return suffixed;
+  const std::size_t at = name.find(operation.name());
+  if (at == std::string::npos) return nullptr;
+  name.replace(at, operation.name().size(), operation.function->name);
+  if (operation.format == FormatId::binary16) return first_with(name, "_Float16");
+  return operation.format == FormatId::binary32 ? first_with(name, "float") : nullptr;
+}
+
+Error only_in_cpp(const std::string& library, const std::string& wanted, const Operation& operation,
+                  const CppSymbol& namesake) {
+  return Error("{} has no symbol '{}', but the C++ function {}; to judge that, give --symbol {}={}",
+               library, wanted, namesake.declaration, operation.name(), namesake.symbol);
 }
 
 }  // namespace fpmath::inline subject

@@ -113,21 +113,7 @@ const CppSymbol* SymbolLibrary::cpp_namesake(const Operation& operation) const {
   const std::vector<std::string> names = candidates(operation);
   if (is_compiled() || !is_path(info.library) || names.empty()) return nullptr;
   if (!cpp_symbols_) cpp_symbols_ = cpp_symbols(functions());
-  const auto first_with = [&](const std::string& name, std::string_view type) -> const CppSymbol* {
-    for (auto [one, end] = cpp_symbols_->equal_range(name); one != end; ++one) {
-      if (one->second.declaration.find(type) != std::string::npos) return &one->second;
-    }
-    return nullptr;
-  };
-  // A name without a suffix serves any format, and is a plain word too, as in Logger::log(int).
-  std::string name = unqualified(names[0]);
-  if (operation.format == FormatId::binary64) return first_with(name, "double");
-  if (const CppSymbol* suffixed = first_with(name, "")) return suffixed;
-  const std::size_t at = name.find(operation.name());
-  if (at == std::string::npos) return nullptr;
-  name.replace(at, operation.name().size(), operation.function->name);
-  if (operation.format == FormatId::binary16) return first_with(name, "_Float16");
-  return operation.format == FormatId::binary32 ? first_with(name, "float") : nullptr;
+  return find_namesake(*cpp_symbols_, names[0], operation);
 }
 
 Exports SymbolLibrary::exports() const {
@@ -158,11 +144,8 @@ Exports SymbolLibrary::exports() const {
 }
 
 Error SymbolLibrary::absence_of(const Operation& operation, const std::string& symbol) const {
-  if (const CppSymbol* cpp = cpp_namesake(operation)) {
-    return Error(
-        "{} has no symbol '{}', but the C++ function {}; to judge that, give --symbol {}={}",
-        info.library, symbol, cpp->declaration, operation.name(), cpp->symbol);
-  }
+  if (const CppSymbol* cpp = cpp_namesake(operation))
+    return only_in_cpp(info.library, symbol, operation, *cpp);
   // A name that the user did not spell has no slip in it, and another function is no substitute.
   std::vector<std::string> near;
   if (!symbol_.empty() || is_path(info.library)) near = functions();

@@ -71,7 +71,7 @@ class SymbolLibrary final : public Library {
   /// `LibraryOptions::signature`.
   std::string signature_;
   mutable std::optional<std::vector<std::string>> versioned_;
-  mutable std::optional<std::multimap<std::string, CppSymbol>> cpp_symbols_;
+  mutable std::optional<CppSymbols> cpp_symbols_;
 };
 
 }  // namespace fpmath::inline subject
