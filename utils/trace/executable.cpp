@@ -7,12 +7,11 @@
 #include <array>
 #include <cerrno>
 #include <climits>
-#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <functional>
-#include <memory>
 
+#include "fpmath/utils/support/elf_file.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/trace/machine_code.h"
 #include "fpmath/utils/trace/path_search.h"
@@ -27,12 +26,7 @@ struct Segment {
 
 /// Calls `visit(segment)` for each of a file's. False if it is no ELF file.
 bool for_each_segment(const std::string& path, const std::function<void(const Segment&)>& visit) {
-  elf_version(EV_CURRENT);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"),
-                                                             std::fclose);
-  if (!file) return false;
-  const std::unique_ptr<Elf, decltype(&elf_end)> elf(
-      elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr), elf_end);
+  const ElfFile elf(path);
   std::size_t segments = 0;
   if (elf_kind(elf.get()) != ELF_K_ELF || elf_getphdrnum(elf.get(), &segments) != 0) return false;
   std::size_t size = 0;

@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "fpmath/utils/subject/native/elf_file.h"
+#include "fpmath/utils/support/elf_file.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"

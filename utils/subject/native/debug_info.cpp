@@ -14,7 +14,7 @@
 #include <span>
 #include <utility>
 
-#include "fpmath/utils/subject/native/elf_file.h"
+#include "fpmath/utils/support/elf_file.h"
 #include "fpmath/utils/support/whole_file.h"
 
 namespace fpmath::inline subject {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "fpmath/utils/subject/library.h"
-#include "fpmath/utils/subject/native/elf_file.h"
+#include "fpmath/utils/support/elf_file.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/process.h"
 #include "fpmath/utils/support/text.h"

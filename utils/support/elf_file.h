@@ -6,9 +6,9 @@
 #include <memory>
 #include <string>
 
-namespace fpmath::inline subject {
+namespace fpmath::inline support {
 
-/// A file that is open for libelf to read.
+/// A file that is open for libelf to read. Its users link Dw::Dw.
 class ElfFile {
  public:
   explicit ElfFile(const std::string& path) : file_(std::fopen(path.c_str(), "re"), std::fclose) {
@@ -24,4 +24,4 @@ class ElfFile {
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
 };
 
-}  // namespace fpmath::inline subject
+}  // namespace fpmath::inline support
