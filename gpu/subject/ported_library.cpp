@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "fpmath/gpu/subject/fused_subject.h"
 #include "fpmath/gpu/subject/guarded_library.h"
 #include "fpmath/utils/audit/device_auditor.h"
 #include "fpmath/utils/subject/native/file_libraries.h"
+#include "fpmath/utils/subject/native/source_file.h"
 #include "fpmath/utils/subject/worker/contained.h"
 
 namespace fpmath {
@@ -35,9 +34,7 @@ class PortedAuditor final : public DeviceAuditor {
 }  // namespace
 
 bool is_ported_file(const std::string& spec) {
-  return spec.starts_with(ported_prefix) &&
-         std::ranges::any_of(std::array{".c", ".cc", ".cpp", ".cxx"},
-                             [&](const char* extension) { return spec.ends_with(extension); });
+  return spec.starts_with(ported_prefix) && is_c_or_cpp_file(spec);
 }
 
 std::unique_ptr<Library> open_ported_file(const std::string& spec, const LibraryOptions& options) {

@@ -39,8 +39,8 @@ CrossFile::CrossFile(const std::string& path, const CrossTarget& target,
       runner_(target.runner()),
       info_{.file = path, .target = fmt::format("{} under {}", target.title, emulator())} {
   const std::string extension = std::filesystem::path(path).extension();
-  const bool cpp = extension == ".cpp" || extension == ".cc" || extension == ".cxx";
-  if (cpp || extension == ".c") {
+  if (is_c_or_cpp_file(path)) {
+    const bool cpp = extension != ".c";
     const SourceFile& source =
         source_.emplace(SourceFile{path, cpp, flags, {}, cpp ? target.compiler(true) : compiler_});
     shared_object_ = source.compile();

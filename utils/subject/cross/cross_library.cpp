@@ -283,10 +283,6 @@ class CrossLibrary final : public Library {
   mutable std::optional<Dependencies> dependencies_;
 };
 
-bool is_c_or_cpp_file(const std::filesystem::path& path) {
-  return std::ranges::count(std::array{".c", ".cpp", ".cc", ".cxx"}, path.extension()) > 0;
-}
-
 }  // namespace
 
 const CrossTarget* target_of(const std::string& spec, const std::string& asked) {

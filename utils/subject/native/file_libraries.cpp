@@ -67,8 +67,7 @@ std::unique_ptr<SymbolLibrary> open_file(const std::string& spec, const std::str
   std::unique_ptr<SymbolLibrary> library;
   if (is_archive(file)) {
     library = open_archive(spec, file, options, variant);
-  } else if (extension == ".c" || extension == ".cpp" || extension == ".cc" ||
-             extension == ".cxx") {
+  } else if (is_c_or_cpp_file(file)) {
     library = open_source(spec, {file, extension != ".c", options.flags}, options);
   } else if (extension == ".hpp" || extension == ".hh" || extension == ".hxx") {
     library = open_source(spec, {file, true, options.flags, ""}, options);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <filesystem>
 #include <fstream>
 
 #include "fpmath/utils/subject/library.h"
@@ -59,6 +60,11 @@ std::string_view target_for(const std::string& type) {
 }
 
 }  // namespace
+
+bool is_c_or_cpp_file(const std::string& path) {
+  const std::string extension = std::filesystem::path(path).extension();
+  return extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx";
+}
 
 std::optional<SourceFile> SourceFile::pointing_at(const std::string& symbol,
                                                   const std::string& type) const {

@@ -12,6 +12,9 @@ namespace fpmath::inline subject {
 /// The variable that `SourceFile::pointing_at` and `calling` add.
 inline constexpr std::string_view entry_variable = "fpmath_entry";
 
+/// By its extension. A header is neither.
+[[nodiscard]] bool is_c_or_cpp_file(const std::string& path);
+
 /// It is compiled with -O2 and then `flags`.
 struct SourceFile {
   std::string path;
