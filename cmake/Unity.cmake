@@ -12,8 +12,8 @@ else()
 endif()
 option(FPMATH_UNITY_BUILD "Compile many sources as one translation unit" ${unity_default})
 
-# fpmath_cold_except(TARGET [regex...]) calls those of the target's sources cold whose paths, from
-# its folder, start with none of the regular expressions.
+# fpmath_cold_except(TARGET [regex...]) marks the target's sources as cold, except those whose paths
+# from its folder start with one of the regular expressions.
 function(fpmath_cold_except target)
   list(APPEND ARGN "$")
   list(JOIN ARGN "|" hot)

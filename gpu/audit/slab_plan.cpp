@@ -19,7 +19,10 @@ constexpr std::uint64_t most_in_slab = 1 << 23;
 constexpr std::uint64_t most_in_host_job = 1 << 22;
 /// The most that a run's parabola may add to the polynomial's margin.
 constexpr double most_parabola_error = 0x1p-26;
-static_assert(1.25 * LocalPolynomial::tolerance + most_parabola_error < stand_in_tolerance);
+/// The most by which a parabola through three evenly spaced values magnifies their errors.
+constexpr double lebesgue_constant = 1.25;
+static_assert(lebesgue_constant * LocalPolynomial::tolerance + most_parabola_error <
+              stand_in_tolerance);
 
 /// Sets the longest run whose parabola is good enough, if there is one, and the margin.
 ///
@@ -28,6 +31,8 @@ static_assert(1.25 * LocalPolynomial::tolerance + most_parabola_error < stand_in
 /// Lebesgue's constant for those points. The parabola's coefficients and its value are rounded
 /// fewer than 64 times, each by 2^-53 of a number below h max|p'| + 8.
 bool set_run_length(const LocalPolynomial& polynomial, fused::Slab& slab) {
+  // 1 / (9 sqrt 3), rounded up.
+  constexpr double cubic_factor = 0.065;
   const double spacing = std::abs(polynomial.spacing);
   double first_derivative = 0;
   double third_derivative = 0;
@@ -40,8 +45,8 @@ bool set_run_length(const LocalPolynomial& polynomial, fused::Slab& slab) {
   for (slab.run_length = 2048; slab.run_length >= 16; slab.run_length /= 2) {
     const double h = slab.run_length / 2.0;
     const double error =
-        0.065 * third_derivative * h * h * h + 0x1p-47 * (first_derivative * h + 8);
-    slab.margin = 1.25 * polynomial.margin + error;
+        cubic_factor * third_derivative * h * h * h + 0x1p-47 * (first_derivative * h + 8);
+    slab.margin = lebesgue_constant * polynomial.margin + error;
     if (error <= most_parabola_error) return true;
   }
   return false;

@@ -17,7 +17,10 @@ def environment() -> bytes:
 
 
 def modes(one: float = 1.0, small: float = sys.float_info.min) -> tuple[str, bool]:
-    """The rounding mode, and whether subnormals are flushed, as arithmetic shows them."""
+    """The rounding mode, and whether subnormals are flushed, as arithmetic shows them.
+
+    The numbers are parameters so that Python does not fold the arithmetic as it compiles this.
+    """
     rounding = "nearest"
     if one + small > one:
         rounding = "up"

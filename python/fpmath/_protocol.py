@@ -15,6 +15,8 @@ DEVICE_CALL = struct.Struct("<64sII")
 SHARED_ARGUMENTS, SHARED_RESULTS, SHARED_SIZE = 4096, 8 << 20, 16 << 20
 LONGEST_MESSAGE = 2000
 LONGEST_TEXT = 1 << 16
+# Two results of the widest type.
+MOST_RESULT_BYTES = 32
 
 
 class Kind(enum.IntEnum):
@@ -171,7 +173,7 @@ class Server:
         elif kind == Kind.SHARED_CALL:
             self._function.call(count, self._memory[SHARED_ARGUMENTS:], self._memory[SHARED_RESULTS:])
         else:
-            results = memoryview(bytearray(32 * count))
+            results = memoryview(bytearray(MOST_RESULT_BYTES * count))
             return bytes(results[: self._function.call(count, memoryview(bytearray(body)), results)])
         return b""
 

@@ -16,6 +16,12 @@ constexpr std::size_t longest_block = 1 << 16;
 /// The batch of `results_in_all_places` is copies of one input, and then this many others. They
 /// fill whole vectors of any width.
 constexpr std::size_t other_inputs = 64;
+/// That batch has the subject's `batch_size`, which is no less than this.
+constexpr std::size_t least_batch_of_copies = 8192;
+/// A shorter batch is tried at no other length.
+constexpr std::size_t least_retried_batch = 2048;
+/// A batch that is not of one input is tried at one more length about once in so many inputs.
+constexpr std::size_t inputs_for_one_retry = 1 << 23;
 
 std::uint64_t hash_of_encodings(std::span<const Encoding> encodings) {
   return hash_of(std::as_bytes(encodings));
@@ -104,10 +110,10 @@ void try_more_lengths(const Signature& signature, const Batch& batch,
   const auto has_time = [&](auto limit) {
     return std::chrono::steady_clock::now() - start < limit;
   };
-  if (batch.count < 2048) return;
+  if (batch.count < least_retried_batch) return;
   std::map<std::size_t, Output> others;
   const Batch copies = part_of(signature, batch, 0, batch.count - other_inputs);
-  if (batch.count >= 8192 && has_one_input(signature, copies)) {
+  if (batch.count >= least_batch_of_copies && has_one_input(signature, copies)) {
     // The first half of these are copies.
     const Batch mixed = part_of(signature, batch, copies.count - other_inputs, 2 * other_inputs);
     for (const auto& [length, filling] : arrays_for_one_input()) {
@@ -122,8 +128,8 @@ void try_more_lengths(const Signature& signature, const Batch& batch,
       call_repeating(signature, is_mixed ? mixed : copies, length, call, keep);
     }
   } else if (Random random(random_for(signature, batch).next());
-             random.up_to(1 << 23) < batch.count) {
-    // So limited, the call takes less time than counts as a hang.
+             random.up_to(inputs_for_one_retry) < batch.count) {
+    // The batch took under half a second, so eight times as many calls do not look like a hang.
     const std::size_t length = std::min(random_length(random, 12, 16), 8 * batch.count + 1);
     if (!has_time(500ms)) return;
     call_repeating(signature, batch, length, call,

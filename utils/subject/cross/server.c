@@ -67,6 +67,7 @@ static int reply_file = 1;
 #define SET_CONTROL "vmsr fpscr, %0"
 #define GET_STATUS GET_CONTROL
 #define SET_STATUS SET_CONTROL
+// FPSCR without its condition codes and its flags.
 #define CONTROL_BITS 0x07ff9f00UL
 #endif
 #define OFFERS "up,down,zero,ftz-daz,flags,errno"
@@ -320,6 +321,7 @@ static void serve_select(void) {
   }
 }
 
+// The protocol has Linux's numbers for EDOM and ERANGE, and 255 for what has no byte of its own.
 static unsigned char errno_byte(int number) {
   if (number == EDOM) return 33;
   if (number == ERANGE) return 34;

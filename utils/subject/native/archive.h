@@ -22,8 +22,8 @@ namespace fpmath::inline subject {
                                                           const LibraryOptions& options,
                                                           const Variant& variant);
 
-/// Whether commit 16c25fd or 579190f would give this build id to an archive's subject. Each gave
-/// that of its own wrapper, which is linked again to tell.
+/// Whether a checkpoint of an earlier release, 16c25fd or 579190f, would know this archive's
+/// subject by `build_id`. Those hold the id of their own wrapper, which is linked again to tell.
 [[nodiscard]] bool is_released_id(const SubjectInfo& info, const std::string& build_id);
 
 }  // namespace fpmath::inline subject

@@ -325,6 +325,8 @@ class TracedThread {
   /// What the handlers took since the last event, and what the traps of this one did.
   double handler_ns_ = 0;
   double cost_ = 0;
+  /// A *stumble* is a return with nothing done, so that the instruction traps again at once. It
+  /// measures `trap_ns_`. This says whether the last trap ended in one.
   bool stumbled_ = false;
   std::uint64_t stumbles_ = 0;
   std::uint64_t since_stumble_ = 0;
