@@ -101,6 +101,18 @@ TEST(CompareAudits, FailsWhatTheFiguresLeaveOut) {
             Change::missing);
 }
 
+TEST(CompareAudits, SeesAChangeOfModeBehindAnOldWarning) {
+  Accuracy before = sweep(0, 0.5);
+  before.warning = "sqrt writes to static memory";
+  Accuracy after = sweep(0, 0.5);
+  after.warning = "sqrt(0x1p+0) sets denormals to ftz, and does not restore that";
+  after.flag_findings.emplace_back().rule = "environment";
+  EXPECT_EQ(change_of(before, after), Change::suspect);
+  EXPECT_EQ(change_of(before, after, overall), Change::suspect);
+  EXPECT_EQ(change_of(after, after), Change::same);
+  EXPECT_EQ(change_of(after, before), Change::same);
+}
+
 Accuracy flagged(std::vector<SignalInterval> intervals) {
   Accuracy row = sweep(0, 0.5);
   WrongSignals& finding = row.flag_findings.emplace_back();

@@ -53,8 +53,17 @@ void add_dropped_checks(const Accuracy& before, const Accuracy& after, Differenc
   }
 }
 
+bool leaves_another_mode(const Accuracy& row) {
+  return std::ranges::count(row.flag_findings, "environment", &WrongSignals::rule) > 0;
+}
+
 /// What the subject did that the figures leave out.
 void add_warnings(const Accuracy& before, const Accuracy& after, Differences& found) {
+  // An old warning of another kind must not hide this one. An audit without a limit records a
+  // change of mode only as a warning, so the old run may have had it too.
+  if (!before.warning.empty() && leaves_another_mode(after) && !leaves_another_mode(before) &&
+      !after.has_code_of(before))
+    found.push_back({Change::suspect, "a new warning: " + after.warning});
   if (!after.lone_call) {
     // A warning's example varies between runs.
     if (before.warning.empty() && !after.warning.empty())
