@@ -134,7 +134,7 @@ void Profile::add_text(std::string_view text) {
   if (glibc_) {
     if (const auto line = glibc_->translate(words)) add_line(*line);
   } else if (words.size() == 1) {
-    throw Error("expected FUNCTION LIMIT [inside|outside LO:HI]");
+    throw Error("expected FUNCTION LIMIT [inside|outside LO:HI], not '{}'", excerpt(words[0]));
   } else if (words[0] == "version") {
     if (words.size() != 2 || words[1] != std::to_string(version))
       throw Error("this fpmath reads version {}, not '{}'", version, excerpt(words.back()));

@@ -39,6 +39,15 @@ TEST(Profiles, ReadEverySeparator) {
   EXPECT_TRUE(limit_of(own, "cos").correctly_rounded);
 }
 
+TEST(Profiles, ShowANoBreakSpace) {
+  try {
+    (void)profile_of("expf\u00a01");
+    ADD_FAILURE();
+  } catch (const Error& error) {
+    EXPECT_NE(std::string(error.what()).find(R"('expf\xc2\xa01')"), std::string::npos);
+  }
+}
+
 TEST(Profiles, RefuseBadLines) {
   for (const char* bad :
        {"", "expf", "expff 1", "expf -1", "expf 1,5", "expf 1\nexpf 2", "expf 1 inside 2:1",
