@@ -1,5 +1,5 @@
 # Only the code that parses tells libFuzzer of its coverage, so the rest of the build stays fast.
-foreach(library support inputs report sums)
+foreach(library support inputs report report_core sums)
   target_compile_options(fpmath_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 foreach(source audit/exclusion audit/glibc_ulps audit/profile audit/profile_line

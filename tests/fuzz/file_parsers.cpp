@@ -65,9 +65,9 @@ void hard_job(const std::string& bytes) {
   Words words(bytes.size() / sizeof(std::uint64_t));
   std::copy_n(bytes.data(), words.size() * sizeof(std::uint64_t),
               reinterpret_cast<char*>(words.data()));
-  Findings found;
+  HardFindings found;
   from_words(words, found);
-  Findings again;
+  HardFindings again;
   from_words(to_words(found), again);
   require(to_words(again) == to_words(found), "a job that was written reads back the same");
   found.tidy();
