@@ -2,18 +2,25 @@
 foreach(library support inputs report report_core sums)
   target_compile_options(fpmath_${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
-foreach(source audit/exclusion audit/glibc_ulps audit/profile audit/profile_line
-               hard/findings oracle/expression/parser
-               subject/native/definitions subject/abi/fitting subject/symbol_choices
-               subject/program/connection subject/program/protocol trace/numbers)
+foreach(source audit/exclusion audit/glibc_ulps audit/plot/position_formula audit/profile
+               audit/profile_line hard/findings oracle/expression/parser
+               subject/abi/fitting subject/cross/target subject/native/cpp_symbols
+               subject/native/definitions subject/native/macros subject/native/toolchain
+               subject/program/connection subject/program/program_files subject/program/protocol
+               subject/symbol_choices trace/numbers)
   string(REGEX MATCH "[a-z]+" library ${source})
   set_property(SOURCE "${PROJECT_SOURCE_DIR}/utils/${source}.cpp" TARGET_DIRECTORY fpmath_${library}
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endforeach()
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/gpu/subject/plain_c.cpp" TARGET_DIRECTORY fpmath_gpu_subject
+             APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+# The scans of machine code are all in a header.
+set_property(SOURCE output_parsers.cpp APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL
   argument_parsers.cpp file_parsers.cpp fuzz_parsers.cpp output_parsers.cpp)
-target_link_libraries(fuzz_parsers PRIVATE fpmath::report fpmath::subject fpmath::sums fpmath::trace)
+target_link_libraries(fuzz_parsers PRIVATE
+  fpmath::gpu_subject fpmath::report fpmath::subject fpmath::sums fpmath::trace)
 target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 set_target_properties(fuzz_parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 

@@ -5,6 +5,7 @@
 #include "fpmath/math/fp/bits.h"
 #include "fpmath/tests/fuzz/parsers.h"
 #include "fpmath/utils/audit/exclusion.h"
+#include "fpmath/utils/audit/plot/position_formula.h"
 #include "fpmath/utils/inputs/notation.h"
 #include "fpmath/utils/inputs/number.h"
 #include "fpmath/utils/inputs/range.h"
@@ -74,6 +75,16 @@ void expression(const std::string& bytes) {
   }
 }
 
+void plot_position(const std::string& bytes) {
+  PositionFormula formula(find_operation("powf"), as_argument(bytes));
+  for (const double x : {0.0, 0.375, -3.0}) {
+    std::vector<Interval> arguments{{x, x}, {2, 2}};
+    require(formula.over(arguments).has_value(), "a single input has a position");
+    arguments[0].high += 1;
+    (void)formula.over(arguments);
+  }
+}
+
 void exclusion(const std::string& bytes) {
   const Operation operation = find_operation("sqrtf16");
   const Condition excluded(operation, as_argument(bytes));
@@ -130,9 +141,9 @@ void symbols(const std::string& bytes) {
 }  // namespace
 
 Parsers argument_parsers() {
-  return {{"number", number},         {"encoding", encoding}, {"range", range},
-          {"expression", expression}, {"exclude", exclusion}, {"signature", signature},
-          {"symbol", symbols}};
+  return {{"number", number},         {"encoding", encoding},    {"range", range},
+          {"expression", expression}, {"exclude", exclusion},    {"signature", signature},
+          {"symbol", symbols},        {"plot-by", plot_position}};
 }
 
 }  // namespace fpmath::fuzz

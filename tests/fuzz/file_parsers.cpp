@@ -11,6 +11,9 @@
 #include "fpmath/utils/report/compare/comparison_report.h"
 #include "fpmath/utils/report/overview.h"
 #include "fpmath/utils/report/schema/reader.h"
+#include "fpmath/utils/subject/cross/target.h"
+#include "fpmath/utils/subject/native/toolchain.h"
+#include "fpmath/utils/subject/program/program_files.h"
 #include "fpmath/utils/sums/number_file.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/text.h"
@@ -128,6 +131,22 @@ void terms(const std::string& bytes, const std::string& name) {
   file.type() == FormatId::binary32 ? read_terms<float>(file) : read_terms<double>(file);
 }
 
+/// A shared object or an archive of any machine.
+void library_file(const std::string& bytes) {
+  const std::string path = saved(bytes, "library");
+  (void)is_foreign_file(path);
+  (void)versioned_functions(path, true);
+  for (const std::string& name : defined_functions(path, true))
+    require(bytes.find(name) != std::string::npos, "a function's name is in the file");
+}
+
+/// The words of a script are searched for the names of its modules.
+void script(const std::string& bytes) {
+  (void)saved("", "module.script");
+  const std::array command{saved(bytes, "main.script")};
+  require(files_of_program(command, 0).contains("main.script"), "a script is among its own files");
+}
+
 /// What `report` and `compare` do with a file. An empty line parts it from a second one.
 void stored_results(const std::string& bytes) {
   const std::size_t gap = bytes.find("\n\n");
@@ -164,6 +183,8 @@ Parsers file_parsers() {
       {"recorded-text", recording},
       {"recorded-npy", recording},
       {"results", stored_results},
+      {"library", library_file},
+      {"script", script},
       {"sum-text", named(terms, "terms.txt")},
       {"sum-binary", named(terms, "terms.f32")},
   };

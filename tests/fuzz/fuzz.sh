@@ -14,7 +14,7 @@ ulimit -n hard
 for parser in "${@##*/}"; do
   mkdir -p "corpus/$parser"
   folders=("corpus/$parser" "$seeds/$parser")
-  [ "$parser" != results ] || folders+=("$seeds/../../cli/Inputs/"{schema1,released})
+  [ "$parser" != results ] || folders+=("$seeds/../../cli/Inputs/"{schema1,released,released_579190f})
   if ! PARSER=$parser "$driver" -max_total_time="$seconds" -timeout=10 \
       -artifact_prefix="$parser-" "${folders[@]}" 2>"$parser.log"; then
     tail -n 40 "$parser.log"
