@@ -154,8 +154,7 @@ ExitStatus conclude(const CheckArguments& options, const GateFile& file,
   } else if (file.output) {
     text += options.file + " is left as it is, since it could not tell the whole state.\n";
   }
-  const bool markdown_is_printed = options.markdown && options.markdown->is_standard_output();
-  print_unless_json(markdown_is_printed ? options.markdown : options.junit, text);
+  if (!is_printed(options.markdown)) print_unless_json(options.junit, text);
   if (options.markdown) options.markdown->write(check::findings_markdown(findings));
   if (options.junit) options.junit->write(check::findings_junit(findings));
   return status;

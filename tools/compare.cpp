@@ -25,14 +25,13 @@ struct CompareArguments {
 ExitStatus run_compare(const CompareArguments& arguments) {
   if (!std::isfinite(arguments.tolerance_percent) || arguments.tolerance_percent < 0)
     throw Error("--tolerance takes a percentage from 0 up");
-  const bool junit_is_printed = arguments.junit && arguments.junit->is_standard_output();
 
   report::CompareOptions rules = arguments.rules;
   rules.tolerance = arguments.tolerance_percent / 100;
   const report::Document before = report::read_document(arguments.old_file);
   const report::Comparison comparison =
       compare(before, report::read_document(arguments.new_file), rules);
-  if (!junit_is_printed)
+  if (!is_printed(arguments.junit))
     print_unless_json(arguments.json, comparison_text(comparison, arguments.everything));
   if (arguments.json) arguments.json->write(comparison_json(comparison));
   if (arguments.junit) arguments.junit->write(comparison_junit(comparison));

@@ -29,7 +29,6 @@ struct DiffArguments {
 
   /// Prints `text`, unless a file goes to standard output in its place.
   void print(const std::string& text) const {
-    const auto is_printed = [](const auto& file) { return file && file->is_standard_output(); };
     if (!is_printed(markdown) && !is_printed(junit)) print_unless_json(json, text);
   }
 };

@@ -190,7 +190,7 @@ ExitStatus run_hard(const HardArguments& options) {
 
   if (options.json) options.json->write(json_text(report::hard_json(found)));
   if (options.cases) options.cases->write(report::hard_wc(found));
-  if (!options.cases || !options.cases->is_standard_output())
+  if (!is_printed(options.cases))
     print_unless_json(options.json,
                       report::hard_text(found, options.json || options.cases ? 10 : 100));
   return found.interrupted ? ExitStatus::interrupted : ExitStatus::done;

@@ -127,7 +127,7 @@ void print_notes(const std::vector<std::string>& notes) {
 }
 
 void print_unless_json(const std::optional<OutputFile>& json, const std::string& text) {
-  if (!json || !json->is_standard_output()) print_text(terminal_text(text));
+  if (!is_printed(json)) print_text(terminal_text(text));
 }
 
 }  // namespace fpmath

@@ -97,6 +97,11 @@ void add_resume_option(CLI::App& command, std::string& path);
 /// Prints each as a line of standard error.
 void print_notes(const std::vector<std::string>& notes);
 
+/// Whether the file was asked for, as -.
+[[nodiscard]] inline bool is_printed(const std::optional<OutputFile>& file) {
+  return file && file->is_standard_output();
+}
+
 /// Prints `text` on standard output with its control characters escaped, unless `json` goes there.
 void print_unless_json(const std::optional<OutputFile>& json, const std::string& text);
 

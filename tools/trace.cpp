@@ -42,7 +42,7 @@ trace::Request request_of(const CLI::App& command, const TraceArguments& options
     }
   }
   for (const std::string& file : options.files) request.files.push_back(trace::output_named(file));
-  request.divert_output = options.json && options.json->is_standard_output();
+  request.divert_output = is_printed(options.json);
   return request;
 }
 

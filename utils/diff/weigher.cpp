@@ -103,12 +103,8 @@ Weigher::Weight Weigher::weigh(Change& change, Mode mode, const Both<Batch>& bat
   if (block == nullptr || !block->is_constant() ||
       (flags_differ && rules_.flags.outputs.size() > 1))
     return {true, 1};
-  // Zero, one and infinity, which have rules of their own, begin their binades, and the quiet NaNs
-  // begin the second half of one.
   const auto x = static_cast<std::uint32_t>(change.input[0]);
-  const auto fraction =
-      static_cast<std::uint32_t>(layout_of(pair_.operation().format).min_normal() - 1);
-  return {true, (x & fraction) == 0 ? 1 : std::min(block->last(), x | fraction >> 1) - x + 1};
+  return {true, inputs_alike(*block, x, layout_of(pair_.operation().format))};
 }
 
 Effect Weigher::effect_of_results(Change& change, Mode mode, const Block* block) {

@@ -214,11 +214,9 @@ class FlagJudgeIn final : public FlagJudge {
       const auto* results = static_cast<const F*>(batch.results[0]) + i;
       const std::uint32_t x = *inputs;
       const Block* block = block_at(0, x);
-      const auto fraction_mask = static_cast<std::uint32_t>(argument_layout_.min_normal() - 1);
-      // Zero, one and infinity begin their binades, and the quiet NaNs the second half of one.
-      if (block == nullptr || !block->is_constant() || (x & fraction_mask) == 0) return 1;
-      const std::uint32_t last = std::min<std::uint32_t>(block->last(), x | fraction_mask >> 1);
-      const std::size_t most = std::min<std::size_t>(batch.count - i, last - x + 1);
+      if (block == nullptr || !block->is_constant()) return 1;
+      const std::size_t most =
+          std::min<std::size_t>(batch.count - i, inputs_alike(*block, x, argument_layout_));
       const FPBits<F> result(*results);
       const bool is_nan = result.is_nan();
       const Raised* signals = raised + i;

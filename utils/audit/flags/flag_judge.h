@@ -1,6 +1,7 @@
 // Judges the flags and errno of whole batches, by the rules of `conform`.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -29,6 +30,15 @@ class LazyBlocks {
   std::vector<Mode> modes_;
   std::vector<Binade> binades_;
 };
+
+/// How many encodings of a constant block, from `x` on, fall under the same rules. Zero, one and
+/// infinity, which have rules of their own, begin their binades, and the quiet NaNs begin the
+/// second half of one.
+[[nodiscard]] inline std::uint32_t inputs_alike(const Block& block, std::uint32_t x,
+                                                const FormatLayout& layout) {
+  const auto fraction = static_cast<std::uint32_t>(layout.min_normal() - 1);
+  return (x & fraction) == 0 ? 1 : std::min(block.last(), x | fraction >> 1) - x + 1;
+}
 
 /// What the judges of one audit share.
 struct FlagRules {

@@ -51,8 +51,7 @@ Json row_json(const DiffReport& report, const Diff& diff, const DiffRow& row) {
   object["bounds"] = row.bounds;
   object["rounding"] = name(row.mode.rounding);
   object["denormals"] = name(row.mode.denormals);
-  constexpr std::array<std::string_view, 3> methods{"sweep", "search", "list"};
-  object["method"] = methods[static_cast<std::size_t>(row.method)];
+  object["method"] = report::method_name(row.method);
   object["exhaustive"] = row.method == Method::sweep && !row.partial;
   object["partial"] = row.partial;
   object["verdict"] = report.fails(row) ? "fail" : "pass";

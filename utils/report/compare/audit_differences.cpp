@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "fpmath/utils/report/compare/differences.h"
+#include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/text.h"
@@ -16,8 +17,7 @@ namespace {
 bool is_as_tight(const StoredLimit& then, const StoredLimit& now) {
   // The fields of a limit with several lines give only the first, which may set no bound.
   if (!then.text.empty() || (!now.text.empty() && std::isinf(now.max_ulp))) return then == now;
-  const bool everywhere = now.inside.empty() && now.outside.empty();
-  if (!everywhere && std::tie(now.inside, now.outside) != std::tie(then.inside, then.outside))
+  if (!is_uniform(now) && std::tie(now.inside, now.outside) != std::tie(then.inside, then.outside))
     return false;
   if (now.correctly_rounded || then.correctly_rounded) return now.correctly_rounded;
   const auto within = [](std::optional<double> old_bound, std::optional<double> new_bound) {

@@ -276,7 +276,6 @@ Branches stored_branches(const Operation& operation, const BranchReport& report)
 }
 
 Accuracy stored_row(const Audit& audit, const Row& row) {
-  constexpr std::array<std::string_view, 3> methods{"sweep", "search", "list"};
   const Operation& operation = audit.operation;
   auto stored = stored_origin<Accuracy>(operation, audit.subject);
   stored.range = row.range;
@@ -286,7 +285,7 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
   stored.denormals = name(row.mode.denormals);
   const bool flushes_both = row.mode.denormals == Denormals::ftz && audit.ftz_implies_daz;
   stored.judged_as = flushes_both ? "ftz-daz" : stored.denormals;
-  stored.method = methods[static_cast<std::size_t>(row.method)];
+  stored.method = method_name(row.method);
   if (row.method == Method::search) stored.seed = audit.seed;
   stored.exhaustive = row.is_exhaustive();
   stored.partial = row.partial;
@@ -391,6 +390,11 @@ Crash stored_crash(const Operation& operation, const SubjectInfo& subject,
 }
 
 Json limit_json(const Limit& limit) { return with_fields(stored_limit(limit)); }
+
+std::string_view method_name(Method method) {
+  constexpr std::array<std::string_view, 3> methods{"sweep", "search", "list"};
+  return methods[static_cast<std::size_t>(method)];
+}
 
 Document stored_audit(const Audit& audit) {
   Document document;

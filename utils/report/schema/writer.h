@@ -31,4 +31,7 @@ void add_not_judged(Document& document, std::span<const LeftOut> functions, bool
 
 [[nodiscard]] Json limit_json(const Limit& limit);
 
+/// As the JSON's `method`.
+[[nodiscard]] std::string_view method_name(Method method);
+
 }  // namespace fpmath::report
