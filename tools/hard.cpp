@@ -95,7 +95,8 @@ HardSearchPlan plan_hard_search(const HardArguments& options, const HardGoal& go
         "more",
         cases, options.bits, options.bits + std::ilogb(cases / most_hard_cases) + 1);
   }
-  if (!options.budget && options.checkpoint.empty() && seconds > 86400) {
+  constexpr double day = 24 * 60 * 60;
+  if (!options.budget && options.checkpoint.empty() && seconds > day) {
     throw Error(
         "this would take about {}; give --budget to sample the range, or --resume to go through it",
         duration_text(seconds));

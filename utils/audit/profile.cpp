@@ -33,7 +33,8 @@ int narrowness(const ProfileLine& line) {
   return (line.output.empty() ? 0 : 1) + (line.rounding ? 1 : 0) + (line.denormals ? 1 : 0);
 }
 
-/// None is left by a line without an interval, or by the outside of one and a line that fills it.
+/// Whether some input may have none of these lines. All have one if a line has no interval, or if
+/// one is for the outside of an interval and another for all of its inside.
 bool leaves_inputs(std::span<const LimitPiece> pieces) {
   return std::ranges::none_of(pieces, [&](const LimitPiece& one) {
     const auto fills = [&](const LimitPiece& other) {
@@ -77,6 +78,7 @@ Limit joined(Metric metric, std::span<const LimitPiece> lines) {
   limit.max_rel = least(&LimitPiece::max_rel);
   const bool needs_bound = std::ranges::any_of(
       lines, [](const LimitPiece& line) { return !line.is_none && !line.correctly_rounded; });
+  // Lines with bounds of different kinds: only an exact result meets them all.
   if (needs_bound && !limit.bounds_error()) limit.max_abs = 0;
   return lines[0].is_whole() ? limit.over(-infinite_error, infinite_error) : limit;
 }
@@ -217,6 +219,7 @@ const ProfileLine* Profile::measured_line(const Operation& operation, Mode mode)
 std::vector<LimitPiece> Profile::written(const std::string& function, const Operation& operation,
                                          Mode mode) const {
   std::vector<LimitPiece> pieces;
+  // The lines that name the most come first.
   for (int named = 3; named >= 0; --named) {
     for (const ProfileLine& line : lines_of(function)) {
       if (line.limit && !line.is_measured() && narrowness(line) == named &&

@@ -38,12 +38,12 @@ struct ProfileLine {
   /// `check` does not call the function. Its limit is `none`.
   bool is_skipped = false;
   Evidence evidence = Evidence::none;
-  /// Those that `check` judges again.
+  /// The inputs after `at`, which every `check` judges.
   std::vector<Input> inputs{};
   std::vector<KnownFailure> known{};
   /// Its place in `Profile::text`.
   std::size_t place = 0;
-  /// That of the library, which gives the types of `inputs`.
+  /// The library's data model, which gives the types of `inputs`.
   DataModel model{};
 
   [[nodiscard]] bool is_measured() const { return evidence != Evidence::none; }

@@ -1,4 +1,4 @@
-// What fails in an audit or in a run of C's rules, in the form in which a file can know it.
+// What fails in an audit or in a run of C's rules, in the form in which a file lists it as known.
 #pragma once
 
 #include <map>
@@ -20,8 +20,8 @@ struct Failure {
   std::string again{};
   /// The failure is a known one and some more, and the example is among those.
   bool is_traced = false;
-  /// An audit finds only one call that changes the mode, or that does not repeat. To know that one
-  /// would hide all others.
+  /// Whether the file may list it as known. An audit finds only one call that changes the mode, or
+  /// that does not repeat, and listing that one would hide all others.
   bool can_be_known = true;
 };
 

@@ -79,7 +79,7 @@ class OrdinaryErrors {
   [[nodiscard]] std::optional<Input> worst_input() const {
     return misrounds_ ? std::optional(worst_.at.input) : std::nullopt;
   }
-  /// With three digits.
+  /// The least limit that they meet, rounded up to three digits.
   [[nodiscard]] LimitPiece limit() const {
     const double error = worst_.error + error_margin;
     const double scale = error < 1 ? 1000 : 100;
@@ -98,11 +98,11 @@ class OrdinaryErrors {
 
 /// The audits of one subject in one mode under one limit. Each has one row.
 struct Audits {
-  /// That of `--quick`, and then any sweep or whole search.
+  /// The sample of `--quick`, and then any sweep or whole search.
   std::vector<Audit> whole;
   /// One for each listed input.
   std::vector<Audit> listed;
-  /// That of `listed`.
+  /// The limit that `listed` were judged by.
   Limit limit{};
 
   [[nodiscard]] OrdinaryErrors errors_up_to(double threshold, const Limit& lines = {}) const {

@@ -15,7 +15,7 @@ struct Measurement {
   std::string crash{};
   std::uint64_t inputs = 0;
 
-  /// Those of the failures, in order.
+  /// The failures as the file would list them, sorted.
   [[nodiscard]] std::vector<KnownFailure> ids() const;
 };
 

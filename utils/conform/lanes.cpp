@@ -109,8 +109,8 @@ class LaneCheck {
     }
   }
 
-  /// That takes hundreds of calls, so only one input gets them. A wrong element could be a zero or
-  /// a NaN, so it is one with another result.
+  /// Arrays of many lengths take hundreds of calls, so only one input is tried in them. Its result
+  /// is finite and not zero, since a zero or a NaN could hide a wrong element.
   void in_long_arrays() {
     const int output = operation_.result_index();
     std::size_t i = 0;

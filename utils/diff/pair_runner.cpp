@@ -34,6 +34,7 @@ std::size_t equal_elements(const std::byte* a, const std::byte* b, std::size_t w
   const auto skip = [&](std::size_t step) {
     while (at + step <= size && std::memcmp(a + at, b + at, step) == 0) at += step;
   };
+  // Long strides repay their calls only where the start is equal.
   if (size > 64 && std::memcmp(a, b, 64) == 0) {
     skip(1 << 15);
     skip(512);

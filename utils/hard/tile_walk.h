@@ -32,7 +32,7 @@ struct TileWalk {
   std::int32_t start;
   std::int32_t length;
 
-  /// From the block `start` on. It calls for multipliers anew, which takes several runs' time.
+  /// A walk from the block `start` on. Finding its multipliers costs as much as several runs.
   [[nodiscard]] static FPMATH_LANE TileWalk from(const Cubic& tile, std::int32_t start,
                                                  std::int32_t length) {
     const Parabola parabola = parabola_of(tile, start, length);
@@ -44,7 +44,7 @@ struct TileWalk {
     return walk;
   }
 
-  /// Those of the run in hand.
+  /// The crossings of the run in hand. The multipliers are moved on to that run.
   [[nodiscard]] FPMATH_LANE Crossings crossings(const Cubic& tile, const Runs& runs) {
     const Parabola parabola = parabola_of(tile, start, length);
     multipliers.add_to_slope(parabola.slope_low - slope_low);

@@ -197,7 +197,7 @@ class WindowWalk {
 };
 
 /// A third of the bits go to the length of a progression, and two to its stride.
-bool scatter(WindowWalk& examine, const Curve& curve, const Window& window) {
+bool scatter(WindowWalk& walk, const Curve& curve, const Window& window) {
   const Oscillation* turning = turning_at(curve.operation(), curve.line().encoding(window.start));
   const UInt128 width = window.inputs.width();
   const int spacing = curve.spacing(window.start);
@@ -207,19 +207,19 @@ bool scatter(WindowWalk& examine, const Curve& curve, const Window& window) {
   if (spacing < 3 - stride_bits || stride == 1) return false;
   // Jobs with other starts take other remainders modulo the stride, all but surely.
   Ordinal offset = (window.start - window.inputs.first) % stride;
-  for (Ordinal taken = 0; taken < stride && (taken == 0 || !examine.is_spent()); ++taken) {
+  for (Ordinal taken = 0; taken < stride && (taken == 0 || !walk.is_spent()); ++taken) {
     const Progression inputs{window.inputs.first + offset, (width - offset) / stride + 1, stride};
-    examine.found().scattered += examine.go(inputs, turning, false);
+    walk.found().scattered += walk.go(inputs, turning, false);
     offset = (offset + 1) % stride;
   }
   return true;
 }
 
-void cover(WindowWalk& examine, const Curve& curve, const Window& window) {
-  if (scatter(examine, curve, window)) return;
+void cover(WindowWalk& walk, const Curve& curve, const Window& window) {
+  if (scatter(walk, curve, window)) return;
   const auto go = [&](Ordinal first, Ordinal end) {
-    const UInt128 done = examine.go({first, static_cast<UInt128>(end - first)}, nullptr, false);
-    if (done > 0) examine.found().covered.push_back({first, done});
+    const UInt128 done = walk.go({first, static_cast<UInt128>(end - first)}, nullptr, false);
+    if (done > 0) walk.found().covered.push_back({first, done});
   };
   go(window.start, window.inputs.last + 1);
   go(window.inputs.first, window.start);
@@ -228,10 +228,10 @@ void cover(WindowWalk& examine, const Curve& curve, const Window& window) {
 /// Where hits come so thick that gathered scans have too many, it starts again with single ones,
 /// which can be cut short.
 HardFindings findings_in(const HardGoal& goal, const Window& window, std::size_t scans_at_once) {
-  WindowWalk examine(goal, window.nominal_seconds, false, scans_at_once);
-  cover(examine, goal.curve, window);
-  examine.finish_scans();
-  return examine.is_void() ? findings_in(goal, window, 1) : std::move(examine.found());
+  WindowWalk walk(goal, window.nominal_seconds, false, scans_at_once);
+  cover(walk, goal.curve, window);
+  walk.finish_scans();
+  return walk.is_void() ? findings_in(goal, window, 1) : std::move(walk.found());
 }
 
 }  // namespace
@@ -248,9 +248,9 @@ HardFindings examine(const HardGoal& goal, const Window& window) {
 }
 
 Outlook outlook(const HardGoal& goal, const Window& window) {
-  WindowWalk examine(goal, window.nominal_seconds, true);
-  cover(examine, goal.curve, window);
-  return examine.outlook();
+  WindowWalk walk(goal, window.nominal_seconds, true);
+  cover(walk, goal.curve, window);
+  return walk.outlook();
 }
 
 }  // namespace fpmath::inline hard

@@ -93,7 +93,7 @@ inline constexpr std::string_view stencil_note =
 /// Throws `Error` if a table would have more than a million cells.
 [[nodiscard]] Overview arrange(std::span<const Document> documents, const std::string& title);
 
-/// Fills in the fields from `failures` on, and words each audit's broken limit for the report.
+/// Fills in the fields from `failures` on.
 void find_problems(Overview& overview);
 
 [[nodiscard]] std::string overview_html(const Overview& overview);

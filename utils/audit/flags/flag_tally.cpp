@@ -34,6 +34,7 @@ std::string SignalRule::name() const {
     return flag_rule(every_flag.at(number % flag_count), number < flag_count ? 0 : FE_ALL_EXCEPT);
   }
   if (*this == of_modes()) return "environment";
+  // In the order of `of_errno`: errno was left alone, set to another value, or set for no cause.
   const int kind = number - 2 * flag_count;
   return std::string(errno_rule(kind == 0 ? 0 : ERANGE, kind == 2 ? 0 : EDOM));
 }

@@ -57,6 +57,7 @@ class WatchedJob {
 
   /// The audit gets the result of each input's first call.
   void call(const Subject& subject, const Batch& batch, Mode mode) {
+    // A job starts with a short batch, to learn cheaply whether its calls are silent.
     constexpr std::size_t first_calls = 4096;
     const auto state = std::ranges::find(modes_, mode, &ModeState::mode);
     if (state == modes_.end() || batch.count == 0) return subject.call(batch, mode);
