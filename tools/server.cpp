@@ -6,7 +6,6 @@
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"
-#include "fpmath/utils/oracle/expression/formula.h"
 #include "fpmath/utils/subject/cross/server_source.h"
 #include "fpmath/utils/subject/cross/target.h"
 #include "fpmath/utils/subject/native/archive.h"

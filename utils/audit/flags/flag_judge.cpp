@@ -5,7 +5,6 @@
 #include <cstring>
 #include <optional>
 
-#include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/functions/quick_doubles.h"
 #include "fpmath/utils/oracle/functions/quick_values.h"

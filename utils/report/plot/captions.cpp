@@ -8,7 +8,6 @@
 
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/plot/scales.h"
-#include "fpmath/utils/support/text.h"
 
 namespace fpmath::report {
 namespace {

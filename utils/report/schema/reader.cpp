@@ -10,7 +10,6 @@
 #include "fpmath/utils/report/schema/timing.h"
 #include "fpmath/utils/subject/again.h"
 #include "fpmath/utils/support/json_document.h"
-#include "fpmath/utils/support/text.h"
 
 namespace fpmath::report {
 namespace {

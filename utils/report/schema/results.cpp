@@ -1,6 +1,8 @@
 // The schema: the only place that names a record's JSON fields, in the order they are written.
 #include "fpmath/utils/report/schema/results.h"
 
+#include <cmath>
+
 #include "fpmath/utils/report/schema/codec.h"
 #include "fpmath/utils/subject/identity.h"
 #include "fpmath/utils/verdict/tally.h"

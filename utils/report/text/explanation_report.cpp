@@ -10,7 +10,6 @@
 #include "fpmath/utils/report/schema/codec.h"
 #include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/subject/wording.h"
-#include "fpmath/utils/support/text.h"
 #include "fpmath/utils/support/text_table.h"
 
 namespace fpmath::report {
