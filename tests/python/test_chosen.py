@@ -139,6 +139,13 @@ def test_a_function_with_a_mangled_name_is_not_passed_over(fpmath, name, functio
     fpmath("audit", "all", "--lib", file, *LIMIT, "--symbol", left["cause"].split()[-1], status=1)
 
 
+def test_a_mangled_name_with_float16_is_not_passed_over(fpmath):
+    half = "_Float16 _ZN2my4cbrtEDF16_(_Float16 x) { return x; }"
+    file = library("./lib.so", f'extern "C" {{ float fabsf(float x) RIGHT\n{half} }}')
+    (left,) = fpmath.json("audit", "all", "--lib", file, *LIMIT, status=2)["not_judged"]
+    assert left["function"] == "cbrtf16" and "my::cbrt(_Float16)" in left["cause"]
+
+
 def test_a_mangled_name_of_a_pattern(fpmath):
     file = library("./lib.so", 'extern "C" float my_fabsf(float x) RIGHT\nfloat my_cbrtf(float x) WRONG')
     assert "cbrtf" in fpmath("audit", "all", "--lib", file, "--symbol", "my_{}", *LIMIT, status=2).stdout

@@ -18,6 +18,19 @@ std::string demangled(const std::string& symbol) {
   return text ? text.get() : "";
 }
 
+std::string with_all_replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+/// `demangled`. GCC 12's runtime cannot read `_Float16`, so another built-in type stands in for it.
+std::string declaration_of_symbol(const std::string& symbol) {
+  const std::string other = with_all_replaced(symbol, "DF16_", "Df");
+  const std::string text = other != symbol ? demangled(other) : "";
+  return text.empty() ? demangled(symbol) : with_all_replaced(text, "decimal32", "_Float16");
+}
+
 /// "my::f" of "float my::f<float>(float) const": the word before the last list of parameters, once
 /// all that stands in brackets is gone.
 std::string declared_name(const std::string& declaration) {
@@ -44,7 +57,7 @@ std::string unqualified(const std::string& name) {
 CppSymbols cpp_symbols(std::span<const std::string> symbols) {
   CppSymbols found;
   for (const std::string& symbol : symbols) {
-    const std::string declaration = demangled(symbol);
+    const std::string declaration = declaration_of_symbol(symbol);
     const std::string name = declared_name(declaration);
     if (!name.empty() && !name.starts_with("std::") && !name.starts_with("__gnu_cxx::"))
       found.emplace(unqualified(name), CppSymbol{symbol, declaration});
