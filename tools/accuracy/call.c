@@ -39,6 +39,8 @@ static int observe(struct Record* record) {
   const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
   struct Record again = *record;
 
+  // An earlier call may have changed the modes, or left x87 registers in use.
+  fesetenv(FE_DFL_ENV);
   fesetround(modes[record->rounding]);
   feclearexcept(FE_ALL_EXCEPT);
   errno = 0;
@@ -60,6 +62,7 @@ int main(void) {
   struct Record record;
   while (fread(&record, sizeof record, 1, stdin) == 1) {
     if (!observe(&record) || fwrite(&record, sizeof record, 1, stdout) != 1) return 1;
+    fflush(stdout);
   }
   return 0;
 }

@@ -1,9 +1,11 @@
 """Repeats calls without fpmath: through call.c, or in this process for a Python framework. It needs no MPFR."""
 
+import contextlib
 import functools
 import importlib
 import operator
 import os
+import select
 import struct
 import subprocess
 import tempfile
@@ -75,24 +77,55 @@ def compile_caller(subject: Json, operation: Operation, lanes: int, folder: Path
         # Another C library supplies this function and what that needs, and no more.
         subprocess.run(["cc", "-r", "-nostdlib", "-u", subject["symbol"], code, "-o", folder / "code.o"], check=True)
         code = folder / "code.o"
-    subprocess.run(["cc", "-fno-builtin", *["-mavx"] * (lanes > 1), *common, code, "-lm"], check=True)
+    # Another glibc's libm needs symbols that only its own libc has.
+    linking = [code, "-lm", "-Wl,--allow-shlib-undefined"]
+    subprocess.run(["cc", "-fno-builtin", *["-mavx"] * (lanes > 1), *common, *linking], check=True)
     return program
 
 
-def call_program(program: Path, operation: Operation, inputs: Sequence[Input], rounding: str) -> list[Json]:
+class Program(contextlib.AbstractContextManager["Program"]):
+    """A compiled call.c. It stays for the next call, since a GPU's context is slow to start."""
+
+    def __init__(self, command: list[str], subject: Json) -> None:
+        self.command = command
+        is_shared = subject["library"] != "cuda" and not subject["file"].endswith(".a")
+        # The loader would otherwise take any file of the same soname, such as the system's.
+        self.environment = os.environ | ({"LD_PRELOAD": subject["file"]} if is_shared else {})
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def __exit__(self, *_: object) -> None:
+        if self.process:
+            with self.process:
+                self.process.kill()
+            self.process = None
+
+    def ask(self, request: bytes) -> bytes | str:
+        """The record that comes back, or else how the call crashed."""
+        process = self.process = self.process or subprocess.Popen(
+            self.command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self.environment)
+        assert process.stdin and process.stdout
+        process.stdin.write(request)
+        if not select.select([process.stdout], [], [], 60)[0]:
+            self.__exit__()
+            return "it hangs"
+        if reply := process.stdout.read(len(request)):
+            return reply
+        status = process.wait()
+        self.__exit__()
+        if status >= 0:
+            raise subprocess.CalledProcessError(status, self.command)
+        return f"signal {-status}"
+
+
+def call_program(program: Program, operation: Operation, inputs: Sequence[Input], rounding: str) -> list[Json]:
     slots, columns = [b""], iter(zip(*inputs))
     for one in operation.parameters:
         words = [] if one.passing == "*" else [word for _ in range(one.parts) for word in next(columns)]
         slots.append(b"".join(map(one.type.encode, words)))
     request = RECORD.pack(b"".join(slot.ljust(SLOT, b"\0") for slot in slots), MODES.index(rounding), 0, 0, 0, 0, 0)
-    try:
-        done = subprocess.run([program], input=request, stdout=subprocess.PIPE, timeout=60, check=False)
-    except subprocess.TimeoutExpired:
-        return [{"crash": "it hangs"}] * len(inputs)
-    if done.returncode < 0:
-        return [{"crash": f"signal {-done.returncode}"}] * len(inputs)
-    done.check_returncode()
-    data, _, flags, error_number, *effects = RECORD.unpack(done.stdout)
+    if isinstance(reply := program.ask(request), str):
+        return [{"crash": reply}] * len(inputs)
+    data, _, flags, error_number, *effects = RECORD.unpack(reply)
     given = [(i, one) for i, one in enumerate([operation.returned, *operation.parameters])
              if one and (i == 0 or one.passing == "*")]
     signals = {
@@ -154,11 +187,11 @@ def call_each(callers: list[Caller], inputs: Sequence[Input], rounding: str) -> 
     return [{**lane[0], "results": [word for one in lane for word in one.get("results", [])]} for lane in lanes]
 
 
-def repeat(record: Json, claims: list[Claim]) -> dict[str, list[Json]]:
-    """What each claim's call shows, by `Claim.call`."""
+def repeat(record: Json, claims: list[Claim], launcher: list[str]) -> dict[str, list[Json]]:
+    """What each claim's call shows, by `Claim.call`. `launcher` is that of the library's `Source`."""
     subject, operation = subject_of(record), operation_of(record)
     distinct = {claim.call: claim for claim in sorted(claims, key=lambda claim: claim.result is not None)}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as programs:
         if subject["library"].startswith("python:"):
             # An array's body, its tail and a lone number may each have their own code.
             call, lengths = functools.partial(call_framework, subject, operation), [127, 1]
@@ -167,9 +200,11 @@ def repeat(record: Json, claims: list[Claim]) -> dict[str, list[Json]]:
             # SLEEF has a symbol for each result of frexp.
             by_symbol = {row["symbol"]: row for row in record["results"] or [subject]}
             parts = operation.each_result() if len(by_symbol) > 1 else [operation]
-            callers: list[Caller] = [
-                functools.partial(call_program, compile_caller(row, part, lanes, Path(folder)), part)
-                for row, part in zip(by_symbol.values(), parts)
-            ]
+            callers: list[Caller] = []
+            for row, part in zip(by_symbol.values(), parts):
+                command = [*launcher, str(compile_caller(row, part, lanes, Path(folder)))]
+                program = programs.enter_context(Program(command, row))
+                callers.append(functools.partial(call_program, program, part))
             call, lengths = functools.partial(call_each, callers), [lanes]
-        return {key: observe(call, operation, claim, lengths) for key, claim in distinct.items()}
+        seen = {key: observe(call, operation, claim, lengths) for key, claim in distinct.items()}
+    return seen

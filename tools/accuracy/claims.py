@@ -54,7 +54,7 @@ def conformance_claims(row: Json, output: int) -> Iterator[Claim]:
 
 def claims_of(record: Json) -> list[Claim]:
     subject = subject_of(record)
-    library = library_named(subject["library"])
+    library = library_named(subject["library"], subject["version"])
     bound = library.least_bound(subject["function"], operation_of(record))
     outputs = list(dict.fromkeys(row.get("output") for row in record["results"]))
     claims = [Claim("crash", tuple(one["input"]), 0, None, one["rounding"]) for one in record["failures"]]
@@ -65,3 +65,8 @@ def claims_of(record: Json) -> list[Claim]:
         else:
             claims += audit_claims(row, output, bound, library.has_exceptions)
     return list(dict.fromkeys(claims))
+
+
+def unrepeated(record: Json) -> list[Claim]:
+    """The claims that still lack their plain call."""
+    return [claim for claim in claims_of(record) if claim.input and claim.call not in record["calls"]]

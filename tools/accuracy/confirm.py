@@ -125,7 +125,7 @@ def value_defect(subject: Json, operation: Operation, claim: Claim, word: str, v
         correct = allowed[0]
     if text(result) in map(text, allowed):
         raise Refuted(f"{word} is the correct result")
-    library = library_named(subject["library"])
+    library = library_named(subject["library"], subject["version"])
     promise = next(one for one in library.promises_for(subject["function"], operation) if one.applies(x))
     error = error_of(type, result, value)
     if claim.rule == "error" and error <= library.least_bound(subject["function"], operation) != CORRECT:

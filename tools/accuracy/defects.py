@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from claims import Claim, claims_of
+from columns import Column
 from confirm import Defect, Refuted, confirm
 from libraries import LARGE_ERROR
 from records import Json, operation_of, subject_of
@@ -42,22 +43,21 @@ class Case:
 
 
 def cases_of(records: list[Json]) -> tuple[list[Case], list[Case]]:
-    """The confirmed ones, with the worst of each function and cause, and all the refuted ones."""
-    worst: dict[tuple[str, str, str, bool], Case] = {}
+    """Of one library: the confirmed ones, with the worst of each function and cause, and all the refuted ones."""
+    worst: dict[tuple[str, str, bool], Case] = {}
     refuted = []
-    checked = [record for record in records if record["step"] == "conform"]
-    forms = Counter((subject_of(record)["library"], operation_of(record).base) for record in checked)
+    forms = Counter(operation_of(record).base for record in records if record["step"] == "conform")
     for record in records:
         subject, base = subject_of(record), operation_of(record).base
         outputs = list(dict.fromkeys(row.get("output", "") for row in record["results"])) or [""]
-        case = functools.partial(Case, subject, base, forms[subject["library"], base])
+        case = functools.partial(Case, subject, base, forms[base])
         for claim in claims_of(record):
             try:
                 defect = confirm(record, claim)
             except Refuted as error:
                 refuted.append(case(claim, outputs[claim.output], Defect(claim.rule, str(error))))
                 continue
-            key = subject["library"], subject["function"], defect.cause, defect.documented
+            key = subject["function"], defect.cause, defect.documented
             if key not in worst or defect.error > worst[key].defect.error:
                 worst[key] = case(claim, outputs[claim.output] if defect.has_result else "", defect)
     return list(worst.values()), refuted
@@ -86,11 +86,11 @@ def family(case: Case) -> str:
     return "complex" if case.output in ("real", "imaginary") else case.base.removesuffix("_r")
 
 
-def library_section(spec: str, cases: list[Case]) -> list[str]:
+def defects_section(cases: list[Case]) -> str:
     values = [case for case in cases if case.defect.has_result and not case.defect.documented]
     others = [case for case in cases if not case.defect.has_result]
     documented = [case for case in cases if case.defect.documented]
-    parts = [f"## {code(spec)}\n"]
+    parts = []
     columns = ["Functions", "Example", "Result, for the correct one"]
     if values:
         parts.append(table(["Wrong value", *columns], rows(values, family)))
@@ -100,25 +100,29 @@ def library_section(spec: str, cases: list[Case]) -> list[str]:
         parts.append("No defect was found.\n")
     if documented:
         parts.append(table(["Allowed by its documents", *columns], rows(documented, lambda _: "")))
-    return parts
+    return "\n".join(parts)
 
 
-def defects_page(specs: list[str], confirmed: list[Case], refuted: list[Case]) -> str:
+def refuted_row(case: Case) -> list[str]:
+    return [case.call, case.defect.cause, case.defect.shown]
+
+
+def defects_page(columns: dict[str, Column]) -> str:
     parts = [LEGEND]
-    if refuted:
-        lines = ([code(one.subject["library"]), one.call, one.defect.cause, one.defect.shown] for one in refuted)
+    if refuted := [[heading, *row] for heading, column in columns.items() for row in column.refuted]:
         parts += ["## NOT CONFIRMED\n", "fpmath reports these, and the plain check disagrees: one is wrong.\n"]
-        parts.append(table(["Library", "Call", "Claim", "But"], lines))
-    for spec in specs:
-        parts += library_section(spec, [case for case in confirmed if case.subject["library"] == spec])
+        parts.append(table(["Library", "Call", "Claim", "But"], refuted))
+    for heading, column in columns.items():
+        parts += [f"## {heading}\n", "".join(f"{line}\n" for line in column.defects)]
     return "\n".join(parts)
 
 
 def defects_csv(confirmed: list[Case]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["library", "function", "cause", "documented", "call", "seen"])
+    writer.writerow(["library", "version", "function", "cause", "documented", "call", "seen"])
     for case in confirmed:
         words = [case.call.replace("`", ""), case.defect.shown.replace("`", "")]
-        writer.writerow([case.subject["library"], case.name, case.defect.cause, case.defect.documented, *words])
+        library = case.subject["library"], case.subject["version"]
+        writer.writerow([*library, case.name, case.defect.cause, case.defect.documented, *words])
     return text.getvalue()

@@ -1,5 +1,6 @@
 """The libraries, and what their documents promise. docs/results/accuracy.md names the documents."""
 
+import functools
 import math
 import re
 from collections.abc import Callable
@@ -29,6 +30,8 @@ class Promise:
     applies: Callable[[list[Number]], bool] = lambda x: True
     absolute: float = 0
     may_overflow: bool = False
+    # The first release that promises it.
+    since: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ class Library:
     # How `--errno` judges it. None if it promises neither errno nor flags.
     errno: str | None = None
     may_flush: bool = False
+    on_gpu: bool = False
+    # Its sweeps take several times as long as the others'.
+    is_slow: bool = False
+    # fpmath does not know it by name.
+    needs_path: bool = False
 
     @property
     def has_exceptions(self) -> bool:
@@ -56,6 +64,17 @@ class Library:
 
 def beyond(limit: float) -> Callable[[list[Number]], bool]:
     return lambda x: is_finite(x[0]) and magnitude(x[0]) > limit
+
+
+def glibc_promises() -> list[Promise]:
+    """The functions that NEWS calls correctly rounded."""
+    added = {
+        (2, 41): "(exp(10|2)?m1|log(10|1p|2p1|10p1)|cbrt|erfc?|[lt]gamma|tan|a(sin|cos|tan)h?|atan2|(sin|cos|tan)h)f",
+        (2, 42): "(a?(sin|cos|tan)|atan2)pif",
+        (2, 43): "a(sin|cos|tan)h|erfc?|[lt]gamma",
+        (2, 44): "(sin|cos|tan)h",
+    }
+    return [Promise(names, CORRECT, since=since) for since, names in added.items()]
 
 
 def sleef_promises(f: str) -> list[Promise]:
@@ -107,19 +126,26 @@ def cuda_promises() -> list[Promise]:
 
 
 LIBRARIES = [
-    Library("glibc", errno="required"),
+    Library("glibc", tuple(glibc_promises()), errno="required"),
     Library("musl", errno="ignored"),
+    Library("openlibm", errno="ignored", needs_path=True),
     Library("llvm-libc", (Promise("atan|atan2|atan2f128|pow", 1), Promise(".*", CORRECT)), errno="required"),
     Library("sleef:avx2", (*sleef_promises(""), *sleef_promises("f"))),
     Library("libmvec:avx2"),
-    Library("cuda", tuple(cuda_promises())),
+    Library("cuda", tuple(cuda_promises()), on_gpu=True),
     Library("python:numpy"),
     Library("python:torch"),
-    Library("python:torch:cuda"),
-    Library("python:jax", may_flush=True),
+    Library("python:torch:cuda", on_gpu=True),
+    Library("python:jax", may_flush=True, is_slow=True),
 ]
 
 
-def library_named(spec: str) -> Library:
-    """Any other is taken for a C library that may or may not set errno."""
-    return next((library for library in LIBRARIES if library.spec == spec), Library(spec, errno="auto"))
+def release(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))
+
+
+@functools.cache
+def library_named(spec: str, version: str = "") -> Library:
+    """With the promises of that version. Any other is taken for a C library that may or may not set errno."""
+    library = next((library for library in LIBRARIES if library.spec == spec), Library(spec, errno="auto"))
+    return replace(library, promises=tuple(one for one in library.promises if one.since <= release(version)))

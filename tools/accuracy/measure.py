@@ -7,147 +7,163 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from calls import repeat
-from claims import claims_of
-from libraries import CORRECT, Library
-from plan import known_inputs, search_count, steps_of
+from claims import claims_of, unrepeated
+from libraries import Library, library_named
+from plan import is_long_sweep, known_inputs, order_of, search_options, steps_of
 from records import Json, folder_of, load, operation_of, save, subject_of
+from schedule import Failed, OutOfTime, Stages, Task
+from sources import Source
 
 # Functions to a command: a framework is slow to import, but an unfinished command is kept only as a checkpoint.
-BATCH = 16
+BATCH = 24
 
 
-class OutOfTime(Exception):
-    pass
-
-
-class Failed(Exception):
-    pass
-
-
-def trimmed(row: Json) -> Json:
-    binades = [binade for binade in row.get("binades", []) if float(binade["max_ulp"]) > CORRECT]
-    kept = [{key: binade[key] for key in ("misrounded", "max_ulp", "worst_input")} for binade in binades]
-    return {**{key: value for key, value in row.items() if key != "fixed_samples"}, "binades": kept}
+def trim(record: Json) -> None:
+    """Drops the bulk that no page needs."""
+    claimed = {claim.input for claim in claims_of(record)}
+    for row in record["results"]:
+        row["binades"] = [one for one in row.get("binades", []) if tuple(one.get("worst_input", ())) in claimed]
+        for key in ("fixed_samples", "branches", "stages"):
+            row.pop(key, None)
 
 
 @dataclass(frozen=True)
 class Measurer:
     fpmath: Path
     results: Path
-    library: Library
+    source: Source
+    only: list[str]
     formats: list[str]
+    steps: list[str]
     count: int
     deadline: float
 
-    def path(self, name: str) -> Path:
-        return folder_of(self.results, self.library.spec) / name
+    @property
+    def library(self) -> Library:
+        return library_named(self.source.spec)
 
-    def check_time(self) -> None:
-        if time.monotonic() >= self.deadline:
-            raise OutOfTime
+    def path(self, name: str) -> Path:
+        return folder_of(self.results, self.source.name) / name
 
     def run(self, arguments: list[str]) -> Json:
-        self.check_time()
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+", errors="replace") as messages:
             report = Path(folder) / "report.json"
-            command = [str(self.fpmath), *arguments, "--lib", self.library.spec]
-            command += ["--python", sys.executable] if self.library.spec.startswith("python:") else []
-            with subprocess.Popen([*command, "--json", report], stdout=subprocess.DEVNULL) as process:
+            command = self.source.command(self.fpmath, arguments)
+            command += ["--python", sys.executable] if self.source.spec.startswith("python:") else []
+            with subprocess.Popen([*command, "--json", report], stdout=subprocess.DEVNULL, stderr=messages) as process:
                 try:
                     status = process.wait(min(self.deadline - time.monotonic(), 1e9))
                 except subprocess.TimeoutExpired:
                     process.kill()
                     raise OutOfTime from None
             if status not in (0, 1, 3) or not report.exists():
-                raise Failed(f"`{' '.join(command)}` ended with status {status}")
+                messages.seek(0)
+                raise Failed(f"`{' '.join(command)}` ended with status {status}\n{messages.read().rstrip()}")
             return load(report)
 
-    def functions(self, only: list[str]) -> list[str]:
-        path = self.path("library.json")
-        if not path.exists():
-            entry = self.run(["list"])["libraries"][0]
-            save(path, {"library": self.library.spec, "functions": entry["functions"]})
-        return [name for name in load(path)["functions"] if not only or name in only]
+    def list_functions(self, _threads: int) -> list[Task]:
+        entry = self.run(["list"])["libraries"][0]
+        if not entry["functions"]:
+            raise Failed(f"fpmath finds no function in {self.source.name}")
+        save(self.path("library.json"), {"name": self.source.name, "functions": entry["functions"]})
+        return []
 
-    def options(self, step: str, name: str) -> tuple[str, ...]:
+    def labelled(self, row: Json) -> Json:
+        """fpmath knows a library by its path, and the pages know it by its name and release."""
+        if problem := self.source.mismatch(row["version"], row.get("file", "")):
+            raise Failed(problem)
+        return {**row, "library": self.source.spec, "version": self.source.version or row["version"]}
+
+    def options(self, step: str, conformance: Json | None) -> tuple[str, ...]:
         errno = ("--errno", self.library.errno) if self.library.errno else ()
-        if step == "conform":
+        if conformance is None:
             return errno
-        record = load(self.path(f"{name}.conform.json"))
-        flushes = self.library.may_flush and subject_of(record).get("target_is_host")
-        mode = ("--denormals", "ftz-daz") if flushes else ()
-        operation = operation_of(record)
+        mode = ("--denormals", "ftz-daz") if self.library.may_flush else ()
         # The sweeps of binary32 take most of the time even without flags.
-        flags = ("--flags", *errno) if errno and (step, operation.format.size) != ("sweep", 4) else ()
-        inputs: dict[str, tuple[str, ...]]
-        inputs = {"known": (name,), "search": ("--count", str(search_count(operation, self.count))), "sweep": ()}
-        return (*inputs[step], *mode, *flags)
+        flags = ("--flags", *errno) if errno and not is_long_sweep(step, conformance) else ()
+        inputs = search_options(operation_of(conformance), self.count) if step == "search" else ()
+        return (*inputs, *mode, *flags)
 
-    def measure_batch(self, step: str, names: list[str], options: tuple[str, ...]) -> None:
-        print(f"{self.library.spec}, {step}: {' '.join(names)}", flush=True)
-        key = hashlib.sha256(json.dumps([names, options]).encode()).hexdigest()[:12]
+    def measure(self, step: str, names: list[str], options: tuple[str, ...], threads: int) -> list[Task]:
+        start = time.monotonic()
+        key = hashlib.sha256(json.dumps([step, names, options]).encode()).hexdigest()[:12]
         scratch = self.path(f"{key}.{'wc' if step == 'known' else 'checkpoint'}")
         if step == "conform":
             arguments = ["conform", *names, *options]
         elif step == "known":
-            scratch.write_text("\n".join(known_inputs()[names[0]]))
-            arguments = ["audit", *options, "--inputs", str(scratch)]
+            scratch.write_text("\n".join(input for name in names for input in known_inputs()[name]))
+            arguments = ["audit", *names, *options, "--inputs", str(scratch)]
         else:
             arguments = ["audit", *names, *options, "--resume", str(scratch)]
-        report = self.run([*arguments, "--timeout", "60"])
+        report = self.run([*arguments, "--timeout", "60", "--threads", str(threads)])
+        scratch.unlink(missing_ok=True)
+        print(f"{self.source.name}, {step}, {time.monotonic() - start:.1f} s: {' '.join(names)}", flush=True)
         for name in names:
             record = {
                 "step": step,
                 "count": self.count if step == "search" else None,
                 "cpu": report["environment"]["cpu"],
-                "results": [trimmed(row) for row in report["results"] if row["function"] == name],
-                "failures": [failure for failure in report["failures"] if failure["function"] == name],
+                "results": [self.labelled(row) for row in report["results"] if row["function"] == name],
+                "failures": [self.labelled(one) for one in report["failures"] if one["function"] == name],
                 "calls": {},
             }
             if not record["results"] and not record["failures"]:
-                raise Failed(f"fpmath reported nothing of {name} in {self.library.spec}")
+                raise Failed(f"fpmath reported nothing of {name} in {self.source.name}")
+            trim(record)
             save(self.path(f"{name}.{step}.json"), record)
-        scratch.unlink(missing_ok=True)
+        return self.repetitions([self.path(f"{name}.{step}.json") for name in names])
 
-    def repeat_calls(self, path: Path) -> None:
+    def repeat_calls(self, path: Path, _threads: int) -> list[Task]:
         record = load(path)
-        if claims := [claim for claim in claims_of(record) if claim.input and claim.call not in record["calls"]]:
-            self.check_time()
-            try:
-                record["calls"] |= repeat(record, claims)
-            except (OSError, subprocess.SubprocessError, ImportError) as error:
-                raise Failed(f"{path}: the plain calls failed: {error}") from error
-            save(path, record)
+        try:
+            record["calls"] |= repeat(record, unrepeated(record), self.source.launcher)
+        except (OSError, subprocess.SubprocessError, ImportError) as error:
+            raise Failed(f"{path}: the plain calls failed: {error}") from error
+        save(path, record)
+        return []
 
-    def planned(self, step: str, name: str) -> bool:
-        """The conformance step comes first, since it tells each function's format."""
-        if step == "conform" or not (path := self.path(f"{name}.conform.json")).exists():
-            return step == "conform"
-        record = load(path)
-        return step in steps_of(record) and (step == "known" or subject_of(record)["format"] in self.formats)
+    def repetitions(self, paths: list[Path]) -> list[Task]:
+        """They come before all measuring, since a record is of no use without them."""
+        return [Task((-1,), partial(self.repeat_calls, path)) for path in paths if unrepeated(load(path))]
 
-    def measure(self, step: str, only: list[str], problems: list[str]) -> None:
-        """Adds what goes wrong to `problems`, and goes on."""
-
-        def attempt(action: Callable[..., None], *arguments: object) -> None:
-            try:
-                action(*arguments)
-            except Failed as error:
-                problems.append(str(error))
-
+    def tasks(self, step: str, functions: dict[str, Json | None]) -> list[Task]:
+        """`functions` has each one's record of conformance, unless that is the step."""
         alike = defaultdict(list)
-        for name in self.functions(only):
-            if (path := self.path(f"{name}.{step}.json")).exists():
-                attempt(self.repeat_calls, path)
-            elif self.planned(step, name):
-                alike[self.options(step, name)].append(name)
-        for options, group in alike.items():
-            for names in (group[first : first + BATCH] for first in range(0, len(group), BATCH)):
-                attempt(self.measure_batch, step, names, options)
-                for path in filter(Path.exists, (self.path(f"{name}.{step}.json") for name in names)):
-                    attempt(self.repeat_calls, path)
+        for place, (name, record) in enumerate(functions.items()):
+            operation = operation_of(record) if record else None
+            # One file of known inputs serves only functions with the same arguments.
+            arguments = tuple(operation.arguments) if operation and step == "known" else ()
+            size = 1 if record and is_long_sweep(step, record) else BATCH
+            order = order_of(step, record) if record else (0, 0)
+            alike[order, self.options(step, record), arguments, size].append((place, name))
+        tasks = []
+        for (order, options, _, size), group in alike.items():
+            # Cut before the finished ones are left out, so that a batch finds its checkpoint again.
+            for batch in (group[first : first + size] for first in range(0, len(group), size)):
+                if names := [name for _, name in batch if not self.path(f"{name}.{step}.json").exists()]:
+                    run = partial(self.measure, step, names, options)
+                    tasks.append(Task((*order, batch[0][0]), run, self.library.on_gpu))
+        return tasks
+
+    def stages(self) -> Stages:
+        if not (index := self.path("library.json")).exists():
+            yield [Task((-1,), self.list_functions, self.library.on_gpu)]
+        if not index.exists():
+            return
+        names = [name for name in load(index)["functions"] if not self.only or name in self.only]
+        unfinished = self.repetitions([path for name in names for path in index.parent.glob(f"{name}.*.json")])
+        yield unfinished + self.tasks("conform", dict.fromkeys(names))
+        # Those records tell each function's format.
+        records = {name: load(path) for name in names if (path := self.path(f"{name}.conform.json")).exists()}
+        tasks = []
+        for step in (step for step in self.steps if step != "conform"):
+            tasks += self.tasks(step, {
+                name: record for name, record in records.items()
+                if step in steps_of(record) and (step == "known" or subject_of(record)["format"] in self.formats)
+            })
+        yield tasks

@@ -5,15 +5,20 @@ import re
 from pathlib import Path
 from typing import Any
 
+from libraries import release
 from operations import Operation, operation
 
 Json = dict[str, Any]
-# The cheapest first.
+# The least thorough first.
 STEPS = ["conform", "known", "search", "sweep"]
 
 
-def folder_of(results: Path, spec: str) -> Path:
-    return results / re.sub(r"\W+", "-", spec).strip("-")
+def file_name(text: str) -> str:
+    return re.sub(r"[^\w.+]+", "-", text).strip("-.")
+
+
+def folder_of(results: Path, name: str) -> Path:
+    return results / file_name(name)
 
 
 def write_atomically(path: Path, content: str) -> None:
@@ -40,5 +45,5 @@ def subject_of(record: Json) -> Json:
 
 def operation_of(record: Json) -> Operation:
     subject = subject_of(record)
-    old_glibc = subject["library"] == "glibc" and [int(n) for n in subject["version"].split(".")] < [2, 43]
+    old_glibc = subject["library"] == "glibc" and release(subject["version"]) < (2, 43)
     return operation(subject["function"], subject["format"], integer_fromfp=old_glibc)

@@ -119,6 +119,11 @@ def quotient(x: Number, y: Number) -> Number:
     return signed(Fraction(abs(n) % 8), Fraction(n))
 
 
+def gamma_sign(x: Number) -> Number:
+    gamma = real("tgamma", [x], "nearest")
+    return math.nan if is_nan(gamma) else signed(Fraction(1), gamma)
+
+
 def exact(operation: Operation, x: list[Number], rounding: str) -> list[Number]:
     """Each result. A NaN in place of an integer means that none is right."""
     base, format = operation.base, operation.format
@@ -132,6 +137,7 @@ def exact(operation: Operation, x: list[Number], rounding: str) -> list[Number]:
         "copysign": lambda: [signed(x[0], x[1])],
         "fm(ax|in).*": lambda: [choose(base, x)],
         "remquo": lambda: [real("remainder", x, rounding), quotient(*x)],
+        "lgamma_r": lambda: [real(base, x, rounding), gamma_sign(x[0])],
         "modf": lambda: [real("frac", x, rounding), real("trunc", x, rounding)],
         "sincos(pi)?": lambda: [real(part + base[6:], x, rounding) for part in ("sin", "cos")],
         "canonicalize": lambda: [0.0, x[0]],

@@ -3,11 +3,11 @@
 import decimal
 import re
 import textwrap
-from collections import defaultdict
 from collections.abc import Iterable
 
+from columns import Column
 from libraries import EXACT
-from records import Json, operation_of, subject_of
+from records import STEPS, Json, operation_of, subject_of
 
 LEGEND = """\
 Each figure is the largest error in ULPs to nearest, over a function's results, even where its library documents a
@@ -44,7 +44,7 @@ def largest_error(row: Json) -> float:
 def cell(record: Json, range_name: str) -> str:
     rows = [row for row in record["results"] if row["range"] == range_name]
     if record["failures"] or not rows:
-        return "crash" if record["failures"] else ""
+        return "crash" if record["failures"] else "?"
     lower_bound = any(row["lower_bound"] or is_in_doubt(row) for row in rows)
     text = figure(max(map(largest_error, rows)), lower_bound)
     if not lower_bound and not any(row["misrounded"] for row in rows):
@@ -57,31 +57,40 @@ def is_flawless_exact(record: Json) -> bool:
     return bool(EXACT.fullmatch(operation_of(record).base)) and not wrong
 
 
-def section(title: str, range_name: str, records: list[Json]) -> str:
-    """A conformance record stands for a function that is yet to be audited."""
-    by_function: dict[str, dict[str, Json]] = defaultdict(dict)
-    for record in sorted(records, key=lambda record: record["step"] != "conform"):
-        by_function[subject_of(record)["function"]][subject_of(record)["library"]] = record
-    libraries = list(dict.fromkeys(subject_of(record)["library"] for record in records))
+def cells_of(records: list[Json]) -> tuple[dict[str, dict[str, dict[str, str]]], list[str]]:
+    """A column's `cells` and `flawless`, from each function's most thorough record."""
+    best: dict[str, Json] = {}
+    for record in (record for record in records if record["step"] != "known"):
+        name = subject_of(record)["function"]
+        best[name] = max(record, best.get(name, record), key=lambda one: STEPS.index(one["step"]))
+    cells: dict[str, dict[str, dict[str, str]]] = {}
+    for name, record in best.items():
+        ranges = cells.setdefault(subject_of(record)["format"], {})
+        has_ranges = record["step"] == "sweep" and subject_of(record)["format"] == "binary32"
+        for range_name in ["all", *(row["range"] for row in record["results"] if has_ranges)]:
+            ranges.setdefault(range_name, {})[name] = "?" if record["step"] == "conform" else cell(record, range_name)
+    return cells, [name for name, record in best.items() if record["step"] != "conform" and is_flawless_exact(record)]
+
+
+def section(format_name: str, range_name: str, columns: dict[str, Column]) -> str:
+    columns = {heading: column for heading, column in columns.items() if format_name in column.cells}
+    own = [column.cells[format_name] for column in columns.values()]
     rows, flawless = [], []
-    for name, own in by_function.items():
-        if all(record["step"] != "conform" and is_flawless_exact(record) for record in own.values()):
+    for name in dict.fromkeys(name for ranges in own for name in ranges.get(range_name, {})):
+        cells = [ranges.get(range_name, {}).get(name, "?" * (name in ranges["all"])) for ranges in own]
+        if all(name in column.flawless for column, text in zip(columns.values(), cells) if text):
             flawless.append(name)
-            continue
-        cells = {library: "?" if one["step"] == "conform" else cell(one, range_name) for library, one in own.items()}
-        if set(cells.values()) - {"", "?"}:
-            rows.append([name, *(cells.get(library, "") for library in libraries)])
-    text = table(["Function", *map(code, libraries)], rows) if rows else ""
+        elif set(cells) - {"", "?"}:
+            rows.append([name, *cells])
+    text = table(["Function", *columns], rows) if rows else ""
     if flawless and range_name == "all":
         sentence = f"No wrong result was found for these exact operations: {' '.join(flawless)}."
         text += "\n" * bool(text) + textwrap.fill(sentence, 120) + "\n"
+    title = format_name if range_name == "all" else f"{format_name}, range {code(range_name)}"
     return f"## {title}\n\n{text}" if text else ""
 
 
-def tables(records: list[Json], formats: list[str]) -> str:
-    audits = [record for record in records if record["step"] != "known"]
-    sections = [section(name, "all", [one for one in audits if subject_of(one)["format"] == name]) for name in formats]
-    sweeps = [record for record in audits if record["step"] == "sweep" and subject_of(record)["format"] == "binary32"]
-    ranges = dict.fromkeys(row["range"] for record in sweeps for row in record["results"] if row["range"] != "all")
-    sections += [section(f"binary32, range {code(name)}", name, sweeps) for name in ranges if "binary32" in formats]
-    return "\n".join([LEGEND, *filter(None, sections)])
+def tables(columns: dict[str, Column], formats: list[str]) -> str:
+    parts = [(name, "all") for name in formats]
+    parts += [(name, part) for name in formats for column in columns.values() for part in column.cells.get(name, {})]
+    return "\n".join([LEGEND, *filter(None, (section(*part, columns) for part in dict.fromkeys(parts)))])
