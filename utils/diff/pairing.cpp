@@ -3,16 +3,12 @@
 #include <algorithm>
 
 #include "fpmath/utils/audit/flags/flag_watch.h"
+#include "fpmath/utils/support/add_once.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/internal_error.h"
 
 namespace fpmath::diff {
 namespace {
-
-template <typename T>
-void add_once(std::vector<T>& all, const T& one) {
-  if (std::ranges::count(all, one) == 0) all.push_back(one);
-}
 
 bool is_same_code(const Pair& pair) {
   const auto identity = [&](std::size_t side) {

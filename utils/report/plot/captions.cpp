@@ -8,15 +8,9 @@
 
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/plot/scales.h"
+#include "fpmath/utils/support/add_once.h"
 
 namespace fpmath::report {
-namespace {
-
-void add_once(std::vector<std::string>& phrases, const std::string& phrase) {
-  if (std::ranges::count(phrases, phrase) == 0) phrases.push_back(phrase);
-}
-
-}  // namespace
 
 std::string panel_scope(PanelRows rows) {
   std::vector<std::string> phrases;
