@@ -40,7 +40,8 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
     report_fault();
     SideEffect effect = safe_->remark();
     if (!why_on_host_.empty())
-      effect.merge({no_input, "results were judged on the host: " + why_on_host_});
+      effect.merge(
+          {no_input, "judged_on_host", "results were judged on the host: " + why_on_host_});
     return effect;
   }
 

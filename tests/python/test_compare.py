@@ -121,6 +121,20 @@ def test_a_library_that_has_begun_to_change_the_environment_is_not_the_same(comp
         compare(changed, "old.json", "--strict")
 
 
+def test_an_old_warning_does_not_hide_one_of_another_kind(compare):
+    def warned(name, *kinds):
+        def warn(report, _):
+            costs = report["environment"]["costs"]
+            costs[:] = [dict(costs[0], warning=f"{kind} in {name}", warning_kinds=[kind]) for kind in kinds]
+
+        return edited("old.json", warn, name)
+
+    memory = warned("memory.json", "static_memory")
+    compare(memory, warned("reworded.json", "static_memory"), "--strict")
+    both = warned("both.json", "environment", "static_memory")
+    assert "a new warning: environment" in compare(memory, both, status=1)
+
+
 def test_searches_without_a_fixed_sample_compare_only_at_the_same_seed_and_count(compare):
     search = with_row("old.json", "search.json", method="search", seed=1, exhaustive=False)
     assert "FAIL: 1 missing" in compare("old.json", search, status=1)

@@ -16,8 +16,8 @@
 #include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/oracle/functions/quick_doubles.h"
 #include "fpmath/utils/oracle/proof/certify.h"
-#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/subject/worker/contained.h"
+#include "fpmath/utils/support/add_once.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/interrupt.h"
 #include "fpmath/utils/support/packing.h"
@@ -38,10 +38,8 @@ bool looks_like_nonsense(const Operation& operation, const Row& row) {
 SideEffect first_of_ranks(const SideEffect& own, const Ranks* ranks) {
   if (ranks == nullptr) return own;
   SideEffect first;
-  for (const std::string& message : ranks->all_gather(packed(own.input, own.text))) {
-    const auto [input, text] = unpacked<Input, std::string>(message);
-    first.merge({input, text});
-  }
+  for (const std::string& message : ranks->all_gather(packed(own)))
+    first.merge(unpacked<SideEffect>(message));
   return first;
 }
 
@@ -88,8 +86,10 @@ bool is_searched(const Operation& operation, const AuditRequest& request) {
   return size > (may_search ? most_to_sweep_anyway : most_to_sweep);
 }
 
-void Audit::warn(const std::string& text) {
-  warning += (warning.empty() || text.empty() ? "" : "; ") + text;
+void Audit::warn(const std::string& kind, const std::string& text) {
+  if (text.empty()) return;
+  warning += (warning.empty() ? "" : "; ") + text;
+  add_once(warning_kinds, kind);
 }
 
 Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& workers) {
@@ -153,9 +153,8 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
     effect = trial.subject.remark();
   });
   effect = first_of_ranks(effect, workers.ranks);
-  audit.warn(effect.text);
-  if (trial.limit.is_set() && trial.subject.has_signals() && !effect.text.empty() &&
-      effect.input != no_input) {
+  audit.warn(effect.kind, effect.text);
+  if (trial.limit.is_set() && trial.subject.has_signals() && effect.changes_mode()) {
     unless_it_fails([&] {
       add_change_of_mode(effect.input, trial.subject.call_one(effect.input, trial.modes.front()),
                          audit);
@@ -165,6 +164,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
         return looks_like_nonsense(operation, row);
       })) {
     audit.warn(
+        "signature",
         fmt::format("these results look like nonsense: {} was assumed to be {}, and --signature "
                     "gives another type",
                     audit.subject.symbol, audit.subject.signature));

@@ -90,6 +90,7 @@ struct Audit {
   std::optional<SubjectFailure> failure{};
   /// `Subject::remark` for the calls that this process made, and the like, joined by semicolons.
   std::string warning{};
+  std::vector<std::string> warning_kinds{};
   bool interrupted = false;
   /// The seed, if a row comes from a search.
   std::uint64_t seed = 0;
@@ -109,7 +110,9 @@ struct Audit {
   double subject_seconds = 0;
   std::uint64_t exact_calls = 0;
 
-  void warn(const std::string& text);
+  /// A text varies between runs, so `compare` tells a new warning from an old one by its `kind`.
+  /// docs/json.md lists the kinds. An empty text is no warning.
+  void warn(const std::string& kind, const std::string& text);
 };
 
 /// Whether the request's ranges are searched, and not swept.

@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "fpmath/utils/subject/array_lengths.h"
-#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline audit {
@@ -38,9 +37,8 @@ std::vector<Input> audited_inputs(const Trial& trial, const AuditRequest& reques
 
 /// Whether a call may start with flags set. They would trap if the subject has unmasked them.
 bool takes_stale_signals(const Subject& subject) {
-  if (!subject.has_signals() || !subject.info().load_effect.empty()) return false;
-  const SideEffect effect = subject.remark();
-  return effect.text.empty() || effect.input == no_input;
+  return subject.has_signals() && subject.info().load_effect.empty() &&
+         !subject.remark().changes_mode();
 }
 
 /// The results of calls that start with the flags and errno that earlier errors may have left.
@@ -102,13 +100,15 @@ void repeat_worst_cases(const Trial& trial, const AuditRequest& request, Audit& 
     }
     row.lone_call = differing_lone_call(trial, row, results);
     if (!row.lone_call || std::exchange(warned, true)) continue;
-    audit.warn(fmt::format(
-        "{} gave {}, which does not repeat in a lone call: that gives {}, {:.3g} ULP off by "
-        "MPFR{}{}",
-        operation.call(worst.input), operation.result_text(worst.result),
-        operation.result_text(row.lone_call->result), row.lone_call->error,
-        row.lone_call->breaks_limit ? ", and breaks the limit" : "",
-        heeds_signals ? "; it varies with the errno and flags that earlier calls left" : ""));
+    audit.warn(
+        "lone_call",
+        fmt::format(
+            "{} gave {}, which does not repeat in a lone call: that gives {}, {:.3g} ULP off by "
+            "MPFR{}{}",
+            operation.call(worst.input), operation.result_text(worst.result),
+            operation.result_text(row.lone_call->result), row.lone_call->error,
+            row.lone_call->breaks_limit ? ", and breaks the limit" : "",
+            heeds_signals ? "; it varies with the errno and flags that earlier calls left" : ""));
   }
 }
 

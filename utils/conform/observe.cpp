@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/subject/native/environment_change.h"
-
 namespace fpmath::inline conform {
 
 std::vector<Observation> observe_each(const Subject& subject, std::span<const Input> inputs,
@@ -25,9 +23,7 @@ std::vector<Observation> observe_each(const Subject& subject, std::span<const In
 void add_unseen_change_of_modes(const Subject& subject, Conformance& report) {
   const SideEffect effect = subject.remark();
   const auto is_known = [](const RuleFinding& one) { return one.departure.rule == "environment"; };
-  if (effect.text.empty() || effect.input == no_input ||
-      std::ranges::any_of(report.findings, is_known))
-    return;
+  if (!effect.changes_mode() || std::ranges::any_of(report.findings, is_known)) return;
   const Encoding result = subject.observe(effect.input, {}).output.front();
   report.findings.insert(
       report.findings.begin(),

@@ -11,6 +11,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -76,10 +77,22 @@ struct SideEffect {
     if (text.empty() || (!other.text.empty() && other.input < input)) *this = other;
   }
 
+  /// Whether the call on `input` left other floating-point modes behind.
+  [[nodiscard]] bool changes_mode() const { return kind == change_of_mode; }
+
+  static constexpr const char* change_of_mode = "environment";
+
   Input input{};
+  /// As a report stores it; see `Audit::warn`.
+  std::string kind{};
   /// Empty if there is nothing to say.
   std::string text{};
 };
+
+/// For `pack`.
+[[nodiscard]] inline auto members_of(SideEffect& effect) {
+  return std::tie(effect.input, effect.kind, effect.text);
+}
 
 enum class TimingKind {
   /// Calls that do not depend on each other.

@@ -101,16 +101,40 @@ TEST(CompareAudits, FailsWhatTheFiguresLeaveOut) {
             Change::missing);
 }
 
-TEST(CompareAudits, SeesAChangeOfModeBehindAnOldWarning) {
-  Accuracy before = sweep(0, 0.5);
-  before.warning = "sqrt writes to static memory";
-  Accuracy after = sweep(0, 0.5);
-  after.warning = "sqrt(0x1p+0) sets denormals to ftz, and does not restore that";
-  after.flag_findings.emplace_back().rule = "environment";
+Accuracy warned_of(std::vector<std::string> kinds, std::string text) {
+  Accuracy row = sweep(0, 0.5);
+  row.warning = std::move(text);
+  row.warning_kinds = std::move(kinds);
+  return row;
+}
+
+TEST(CompareAudits, SeesANewKindOfWarningBehindAnOldOne) {
+  const Accuracy memory = warned_of({"static_memory"}, "writes to static memory");
+  const Accuracy flushing = warned_of({"environment"}, "sqrt(1) sets ftz");
+  const Accuracy two = warned_of({"static_memory", "signature"}, "writes; nonsense");
+  EXPECT_EQ(change_of(memory, flushing), Change::suspect);
+  EXPECT_EQ(change_of(memory, flushing, overall), Change::suspect);
+  EXPECT_EQ(change_of(memory, two), Change::suspect);
+  EXPECT_EQ(change_of(two, memory), Change::same);
+  EXPECT_EQ(change_of(flushing, warned_of({"environment"}, "sqrt(2) sets ftz")), Change::same);
+}
+
+TEST(CompareAudits, SeesANewWarningBesideAnOldLoneCall) {
+  Accuracy before = warned_of({"lone_call"}, "does not repeat");
+  before.lone_call.emplace().ulp = 0.25;
+  Accuracy after = before;
+  EXPECT_EQ(change_of(before, after), Change::same);
+  after.warning_kinds.emplace_back("environment");
   EXPECT_EQ(change_of(before, after), Change::suspect);
-  EXPECT_EQ(change_of(before, after, overall), Change::suspect);
-  EXPECT_EQ(change_of(after, after), Change::same);
-  EXPECT_EQ(change_of(after, before), Change::same);
+}
+
+TEST(CompareAudits, KnowsAWarningWithoutAKindOnlyByItsWholeText) {
+  const Accuracy older = warned_of({}, "writes to static memory");
+  const Accuracy flushing = warned_of({"environment"}, "sqrt(1) sets ftz");
+  EXPECT_EQ(change_of(older, older), Change::same);
+  EXPECT_EQ(change_of(older, warned_of({"static_memory"}, older.warning)), Change::same);
+  EXPECT_EQ(change_of(older, flushing), Change::suspect);
+  EXPECT_EQ(change_of(flushing, older), Change::suspect);
 }
 
 Accuracy flagged(std::vector<SignalInterval> intervals) {

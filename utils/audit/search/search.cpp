@@ -160,7 +160,8 @@ class Search {
       resting_.merge(visited);
       if (epoch % 3 == 2) resting_.clear();
       if (is_starved(inputs_ - earlier_inputs)) {
-        context_.audit.warn("the search ended early, since --exclude leaves it so few inputs");
+        context_.audit.warn("search_ended",
+                            "the search ended early, since --exclude leaves it so few inputs");
         break;
       }
     }

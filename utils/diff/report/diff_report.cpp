@@ -4,16 +4,7 @@
 
 #include <algorithm>
 
-#include "fpmath/utils/subject/native/environment_change.h"
-
 namespace fpmath::diff {
-namespace {
-
-bool changes_mode(const SideEffect& effect) {
-  return !effect.text.empty() && effect.input != no_input;
-}
-
-}  // namespace
 
 bool DiffReport::fails(const DiffRow& row) const {
   const Counts& counts = row.tally.counts;
@@ -43,7 +34,7 @@ std::vector<Event> DiffReport::events() const {
       // A mode that a call or the loading leaves behind changes the results of a program's other
       // code.
       if (!effects[side].text.empty()) {
-        const bool alone = changes_mode(effects[side]) && !changes_mode(effects[1 - side]);
+        const bool alone = effects[side].changes_mode() && !effects[1 - side].changes_mode();
         add_of_side(side, "side_effect", effects[side].text,
                     alone ? status_of_change(side == 1) : ExitStatus::done);
       }

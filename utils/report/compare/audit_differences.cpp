@@ -53,23 +53,28 @@ void add_dropped_checks(const Accuracy& before, const Accuracy& after, Differenc
   }
 }
 
-bool leaves_another_mode(const Accuracy& row) {
-  return std::ranges::count(row.flag_findings, "environment", &WrongSignals::rule) > 0;
+/// A warning's example varies between runs, so its kind tells whether it is new.
+void add_new_warning(const Accuracy& before, const Accuracy& after, Differences& found) {
+  if (after.warning.empty()) return;
+  const auto is_accounted_for = [&](const std::string& kind) {
+    // `add_lone_call` compares the row's own lone call.
+    return std::ranges::count(before.warning_kinds, kind) > 0 ||
+           (kind == "lone_call" && after.lone_call);
+  };
+  if (!after.warning_kinds.empty() && std::ranges::all_of(after.warning_kinds, is_accounted_for))
+    return;
+  if (before.warning.empty() || (!before.warning_kinds.empty() && !after.warning_kinds.empty())) {
+    found.push_back({Change::suspect, "a new warning: " + after.warning});
+  } else if (before.warning != after.warning && !after.has_code_of(before)) {
+    found.push_back(
+        {Change::suspect,
+         "a warning that may be new, as a report has no kinds of warnings: " + after.warning});
+  }
 }
 
-/// What the subject did that the figures leave out.
-void add_warnings(const Accuracy& before, const Accuracy& after, Differences& found) {
-  // An old warning of another kind must not hide this one. An audit without a limit records a
-  // change of mode only as a warning, so the old run may have had it too.
-  if (!before.warning.empty() && leaves_another_mode(after) && !leaves_another_mode(before) &&
-      !after.has_code_of(before))
-    found.push_back({Change::suspect, "a new warning: " + after.warning});
-  if (!after.lone_call) {
-    // A warning's example varies between runs.
-    if (before.warning.empty() && !after.warning.empty())
-      found.push_back({Change::suspect, "a new warning: " + after.warning});
-    return;
-  }
+/// A worst case that gave another result when it was called again.
+void add_lone_call(const Accuracy& before, const Accuracy& after, Differences& found) {
+  if (!after.lone_call) return;
   const double now = after.lone_call->ulp;
   const double then = std::max(before.max_ulp, before.lone_call ? before.lone_call->ulp : 0);
   const bool is_larger = exceeds(now, std::max(then, largest_correct_error(after)));
@@ -139,7 +144,8 @@ Differences differences(const Accuracy& before, const Accuracy& after,
                         const CompareOptions& options) {
   Differences found = result_differences(before, after, options.overall);
   name_an_input(after, found);
-  add_warnings(before, after, found);
+  add_new_warning(before, after, found);
+  add_lone_call(before, after, found);
   add_dropped_checks(before, after, found);
   if (before.judged_as != after.judged_as) {
     found.push_back(

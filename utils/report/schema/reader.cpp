@@ -9,6 +9,7 @@
 #include "fpmath/utils/report/schema/json_source.h"
 #include "fpmath/utils/report/schema/timing.h"
 #include "fpmath/utils/subject/again.h"
+#include "fpmath/utils/support/add_once.h"
 #include "fpmath/utils/support/json_document.h"
 
 namespace fpmath::report {
@@ -35,9 +36,12 @@ void complete(Document& document) {
     // Earlier releases did not record where a limit that depends on the input held.
     if (row.limit && row.limit_covers.empty())
       row.limit_covers = is_uniform(*row.limit) ? "all" : "some";
+    // A function with several results has an audit for each, and no warning may hide another.
     for (const Cost& cost : document.costs) {
-      if (cost.function == row.function && cost.library == row.library && !cost.warning.empty())
-        row.warning = cost.warning;
+      if (cost.function != row.function || cost.library != row.library) continue;
+      if (row.warning.find(cost.warning) == std::string::npos)
+        row.warning += (row.warning.empty() ? "" : "; ") + cost.warning;
+      for (const std::string& kind : cost.warning_kinds) add_once(row.warning_kinds, kind);
     }
     if (!row.again.empty()) continue;
     row.again = explain_command(

@@ -315,6 +315,7 @@ static void list_fields(Codec& field, Cost& cost) {
   field.always("library", cost.library);
   field.always("oracle", cost.oracle);
   field.if_set("warning", cost.warning);
+  field.if_set("warning_kinds", cost.warning_kinds);
   field.if_set("readings", cost.readings);
   field.always("seconds", cost.seconds);
   field.always("mpfr_evaluations", cost.mpfr_evaluations);

@@ -333,6 +333,7 @@ struct Accuracy : Origin, Figures {
   std::optional<Unrepeated> lone_call;
   /// Its audit's, from `environment.costs`.
   std::string warning;
+  std::vector<std::string> warning_kinds{};
   /// "range", "monotonicity" and "symmetry", if they were checked.
   Named<ShapeCheck> shape;
   std::optional<StoredPlot> plot;
@@ -375,6 +376,8 @@ struct Cost {
   double seconds = 0;
   std::uint64_t mpfr_evaluations = 0;
   double subject_seconds = 0;
+  /// The kinds of what `warning` says. Releases up to 0.2.0 stored none.
+  std::vector<std::string> warning_kinds{};
 };
 
 /// A function that was asked for and not judged.

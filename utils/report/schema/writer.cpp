@@ -298,6 +298,7 @@ Accuracy stored_row(const Audit& audit, const Row& row) {
                           : row.has_limited_input  ? "some"
                                                    : "none";
   stored.warning = audit.warning;
+  stored.warning_kinds = audit.warning_kinds;
   stored.not_checked = not_checked(audit);
   store_figures(audit, row, stored);
   if (const std::optional<HardEvidence>& hard = row.hard) {
@@ -407,7 +408,7 @@ Document stored_audit(const Audit& audit) {
   document.costs.push_back({function, audit.subject.library,
                             audit.oracle == Oracle::mpfr ? "mpfr" : "certified", audit.warning,
                             audit.list_readings, audit.seconds, audit.exact_calls,
-                            audit.subject_seconds});
+                            audit.subject_seconds, audit.warning_kinds});
   if (audit.limit.is_set() && !document.partial &&
       std::ranges::none_of(audit.rows, &Row::has_limited_input) &&
       std::ranges::any_of(audit.rows, &Row::has_unlimited_input)) {

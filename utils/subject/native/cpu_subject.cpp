@@ -81,8 +81,9 @@ void CpuSubject::note_change(const Batch& batch, std::size_t index, States state
   const Input input = input_at(operation().signature, batch, index);
   const std::scoped_lock lock(change_mutex_);
   if (!change_.text.empty() && change_.input <= input) return;
-  change_ = {input, fmt::format("{} {}, and does not restore that", operation().call(input),
-                                describe_change(states.before, states.after))};
+  change_ = {input, SideEffect::change_of_mode,
+             fmt::format("{} {}, and does not restore that", operation().call(input),
+                         describe_change(states.before, states.after))};
 }
 
 Observation CpuSubject::observe(const Input& input, Mode mode, Signals before) const {
@@ -122,7 +123,7 @@ SideEffect CpuSubject::remark_on_memory() const {
   };
   // Both inputs have been called before, so whatever is set up once has been.
   if (memory_after(inputs[0]) == memory_after(inputs[1])) return {};
-  return {no_input,
+  return {no_input, "static_memory",
           fmt::format(
               "{} writes to static memory: if threads call it at once, it may give a result that "
               "does not repeat in a lone call. Here each had its own process",

@@ -87,8 +87,9 @@ SideEffect ProgramSubject::remark() const {
 void ProgramSubject::note_change(const Input& input, Mode mode) const {
   const std::scoped_lock lock(mutex_);
   if (!change_.text.empty() && change_.input <= input) return;
-  change_ = {input, fmt::format("{} {}, and does not restore that", operation().call(input),
-                                change_of_modes)};
+  change_ = {
+      input, SideEffect::change_of_mode,
+      fmt::format("{} {}, and does not restore that", operation().call(input), change_of_modes)};
   mode_of_change_ = mode;
 }
 
