@@ -129,6 +129,26 @@ def test_a_function_that_heeds_what_earlier_calls_signalled(fpmath, statement, r
     assert "stale-state" in rules(fpmath, "conform", "sqrtf", "--rounding", rounding, *root_then(statement))
 
 
+def frexp_then(statement):
+    return library(f"float f(float x, int* e) {{ float y = frexpf(x, e); {statement} return y; }}")
+
+
+def test_an_integer_may_vary_only_where_c_leaves_it_open(fpmath):
+    fpmath("conform", "frexpf", *frexp_then("if (!isfinite(x)) *e = errno;"))
+    for x, is_fixed in ("inf", False), ("1", True):
+        audit = fpmath("audit", "frexpf", "--range", x, *frexp_then("*e = errno;"))
+        assert ("does not repeat" in audit.stdout) == is_fixed
+    faulty = frexp_then("if (x == 0) *e = errno;")
+    assert "stale-state" in fpmath("conform", "frexpf", *faulty, status=1).stdout
+
+
+def test_a_diff_counts_a_second_result_only_where_c_fixes_it(fpmath):
+    Path("lib.c").write_text(HEADERS + "float frexpf(float x, int* e) { *e = 77; return x; }")
+    cc("-w", "-fPIC", "-shared", "-fno-builtin", "lib.c", "-o", "lib.so")
+    for x, status in ("inf", 0), ("0.5", 1):
+        fpmath("diff", "frexpf", "--lib", "glibc", "--lib", "./lib.so", "--range", x, status=status)
+
+
 @pytest.mark.parametrize("condition", ["errno == ERANGE", "errno == EDOM", "fetestexcept(FE_OVERFLOW)"])
 def test_an_audit_does_not_prove_such_a_function(fpmath, condition):
     assert "earlier calls left" in fpmath(*SWEEP, *root_then(f"if ({condition}) y = 0;"), status=1).stdout

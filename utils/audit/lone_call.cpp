@@ -54,18 +54,16 @@ std::optional<LoneCall> differing_lone_call(const Trial& trial, const Row& row,
   const Operation& operation = trial.operation();
   const Case& worst = row.tally.worst.at;
   const auto judge = judge_for(operation, trial.limit);
-  const auto is_nan = [&](Encoding one) {
-    return (operation.result_type().class_of(one) & nans) != 0;
-  };
+  const Mode mode = trial.effective(row.mode);
   std::optional<LoneCall> other;
   bool repeats = false;
   bool is_news = false;
   for (const Encoding result : results) {
-    if (result == worst.result || (is_nan(result) && is_nan(worst.result))) {
+    if (is_same_result(operation, worst.input, mode, result, worst.result)) {
       repeats = true;
       continue;
     }
-    const Verdict verdict = judge->precise_verdict(worst.input, result, trial.effective(row.mode));
+    const Verdict verdict = judge->precise_verdict(worst.input, result, mode);
     const LoneCall one{result, verdict.error, verdict.breach == Breach::yes};
     const bool shows_more = one.error > row.tally.worst.error ||
                             (one.breaks_limit && row.tally.breaches.count == 0) ||

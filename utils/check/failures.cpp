@@ -15,6 +15,7 @@
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/hash.h"
 #include "fpmath/utils/support/internal_error.h"
+#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::check {
 namespace {
@@ -141,7 +142,7 @@ ProbeHashes hash_probes(const Subject& subject, Mode mode) {
     const Encoding result = calls.result(operation.result_index(), i);
     // A rebuild may give another NaN, or another result where C allows any.
     if ((operation.result_type().class_of(result) & nans) != 0 ||
-        operation.ruling(inputs[i]).any_result)
+        is_left_open(operation, inputs[i], {mode.rounding, subject.effect_of(mode.denormals)}))
       continue;
     hashes[inputs[i][0] >> shift] += hash_word(digest_of(inputs[i], 1), digest_of({result}, 1));
   }

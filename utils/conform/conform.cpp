@@ -15,6 +15,7 @@
 #include "fpmath/utils/subject/program/program_subject.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/parallel.h"
+#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline conform {
 namespace {
@@ -67,12 +68,6 @@ std::vector<Input> error_cases(const Operation& operation) {
   return inputs;
 }
 
-/// Whether two calls on an input gave the same for one result, or what C lets differ.
-bool is_same_result(const Operation& output, const Input& input, Encoding one, Encoding other) {
-  const auto is_nan = [&](Encoding x) { return (output.result_type().class_of(x) & nans) != 0; };
-  return one == other || (is_nan(one) && is_nan(other)) || output.ruling(input).any_result;
-}
-
 /// A call that starts with the signals `stale`, as earlier calls may leave them, must do what the
 /// `fresh` one did, which started with none. It must also leave those signals and the modes alone.
 std::vector<Departure> side_effects(const Subject& subject, const Input& input, Mode mode,
@@ -97,7 +92,7 @@ std::vector<Departure> side_effects(const Subject& subject, const Input& input, 
   for (int k = 0; k < std::ssize(subject.operation().signature.results()); ++k) {
     if (seen.output[k] == fresh.output[k]) continue;
     const Operation output = subject.operation().outputs().at(k);
-    if (!is_same_result(output, input, seen.output[k], fresh.output[k]))
+    if (!is_same_result(output, input, mode, seen.output[k], fresh.output[k]))
       differs("the result is " + output.result_text(seen.output[k]), k);
   }
   if (const int changed = (seen.flags ^ fresh.flags) & FE_ALL_EXCEPT & ~stale.flags; changed != 0)
@@ -245,12 +240,12 @@ class FunctionCheck {
     subject_.call(together.batch(), {roundings_.front()});
     for (int output = 0; output < std::ssize(operation_.signature.results()); ++output) {
       const Type type = operation_.signature.results()[output];
-      const auto is_nan = [&](Encoding x) { return (type.class_of(x) & nans) != 0; };
       for (std::size_t i = 0; i < inputs_.size(); ++i) {
         const Encoding alone = seen_.front()[i].output[output];
         const Encoding result = together.result(output, i);
-        // An integer that C leaves open may be anything.
-        if (result == alone || type.is_integer() || (is_nan(result) && is_nan(alone))) continue;
+        if (result == alone || is_same_result(operation_.outputs().at(output), inputs_[i],
+                                              {roundings_.front()}, result, alone))
+          continue;
         record({"lanes", true, "among other inputs, the result is " + type.text(result),
                 Departure::Topic::other, output},
                i, 0);

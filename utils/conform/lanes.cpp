@@ -12,6 +12,7 @@
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/subject/array_lengths.h"
 #include "fpmath/utils/support/random.h"
+#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline conform {
 namespace {
@@ -137,12 +138,7 @@ class LaneCheck {
   template <std::invocable Place>
   void compare(std::size_t input, Encoding result, const Place& place) {
     const Encoding expected = alone_.result(operation_.result_index(), input * lanes_);
-    if (result == expected) return;
-    const auto is_nan = [&](Encoding x) {
-      return (operation_.result_type().class_of(x) & nans) != 0;
-    };
-    if ((is_nan(result) && is_nan(expected)) || operation_.ruling(inputs_[input]).any_result)
-      return;
+    if (is_same_result(operation_, inputs_[input], {}, result, expected)) return;
     if (!found_) found_ = {0, inputs_[input], place(), expected, result};
     ++found_->count;
     found_->inputs.insert(inputs_[input]);

@@ -33,6 +33,14 @@ std::optional<Effect> effect_by(const Both<Verdict>& verdicts, bool rises) {
   return std::nullopt;
 }
 
+/// A function need not store a later result that C leaves open, and then its place holds whatever
+/// was there before.
+bool may_be_unwritten(const Pair& pair, const Input& input, Mode mode) {
+  return pair.operation().result_index() > 0 && pair.operation().result_type().is_integer() &&
+         (is_left_open(pair.operation(), input, pair.trials[0]->effective(mode)) ||
+          is_left_open(pair.operation(), input, pair.trials[1]->effective(mode)));
+}
+
 }  // namespace
 
 WeighingRules::WeighingRules(const Pair& pair)
@@ -96,6 +104,8 @@ Weigher::Weight Weigher::weigh(Change& change, Mode mode, const Both<Batch>& bat
 
   const Block* block = in_run ? block_at(change.input) : nullptr;
   if (needs_value) change.effect = effect_of_results(change, mode, block);
+  if (change.effect == Effect::even && !flags_differ && may_be_unwritten(pair_, change.input, mode))
+    return {false, 1};
   if (flags_differ)
     change.effect = std::min(change.effect, effect_of_flags(change, mode.rounding, batches, place));
 

@@ -114,4 +114,26 @@ std::unique_ptr<Judge> judge_for(const Operation& operation, const Limit& limit)
   return std::make_unique<NanBitsJudge>(operation, limit, std::move(judge));
 }
 
+bool is_left_open(const Operation& operation, const Input& input, Mode mode) {
+  if (operation.ruling(input).any_result) return true;
+  if (!operation.result_type().is_integer() || operation.is_judged_by_distance() ||
+      operation.function->match == Match::exponent)
+    return false;
+  const auto has_no_value = [&](const Input& read) {
+    const Real value = exact_value(operation, read, 127, mode.rounding);
+    return mpfr_number_p(value.get()) == 0;
+  };
+  return has_no_value(input) ||
+         (flushes_inputs(mode.denormals) && any_flushed_input(operation, input, has_no_value));
+}
+
+bool is_same_result(const Operation& operation, const Input& input, Mode mode, Encoding one,
+                    Encoding other) {
+  if (one == other) return true;
+  const Type type = operation.result_type();
+  if ((type.class_of(one) & nans) != 0 && (type.class_of(other) & nans) != 0) return true;
+  if (operation.function->match == Match::truth && one != 0 && other != 0) return true;
+  return is_left_open(operation, input, mode);
+}
+
 }  // namespace fpmath::inline verdict

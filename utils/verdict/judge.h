@@ -36,4 +36,12 @@ class Judge {
 /// `operation` outlives the judge.
 [[nodiscard]] std::unique_ptr<Judge> judge_for(const Operation& operation, const Limit& limit = {});
 
+/// Whether every result is right, as for the quotient of remquo(x, 0). A function need not even
+/// store such a result. For an integer this takes an MPFR evaluation.
+[[nodiscard]] bool is_left_open(const Operation& operation, const Input& input, Mode mode);
+
+/// Whether two calls on one input gave the same result, or differ only as C lets them.
+[[nodiscard]] bool is_same_result(const Operation& operation, const Input& input, Mode mode,
+                                  Encoding one, Encoding other);
+
 }  // namespace fpmath::inline verdict
