@@ -24,6 +24,7 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
         safe_(std::move(safe)),
         route_(std::move(route)) {}
 
+  [[nodiscard]] const Subject& unwrapped() const override { return safe_->unwrapped(); }
   void call(const Batch& batch, Mode mode) const override { safe_->call(batch, mode); }
   [[nodiscard]] bool has_signals() const override { return safe_->has_signals(); }
   [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override {

@@ -81,6 +81,11 @@ TEST(GuardedLibrary, PassesOnTheFlagsAndErrnoOfACall) {
   EXPECT_EQ(seen.error_number, ERANGE);
 }
 
+TEST(GuardedLibrary, ShowsTheSubjectThatMakesTheCalls) {
+  const auto subject = guarded_expf(true);
+  EXPECT_NE(dynamic_cast<const CpuSubject*>(&subject->unwrapped()), nullptr);
+}
+
 TEST(GuardedLibrary, ReportsAFaultInASweepThatTheHostCannotRepeat) {
   EXPECT_THROW((void)sweep_from_one(*guarded_expf(true), 1000), SubjectFailure);
 }

@@ -176,6 +176,10 @@ class Subject {
   /// build it.
   [[nodiscard]] virtual std::string reproducer(const Repeat& repeat) const = 0;
 
+  /// The subject that makes the calls, if this one only passes them on. A `dynamic_cast` to a kind
+  /// of subject must start from it.
+  [[nodiscard]] virtual const Subject& unwrapped() const { return *this; }
+
   /// What judges its results on the device that computes them, or null. It lives as long as this.
   [[nodiscard]] virtual const DeviceAuditor* device_auditor() const { return nullptr; }
 

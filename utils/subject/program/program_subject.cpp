@@ -196,13 +196,13 @@ std::string ProgramSubject::reproducer(const Repeat& repeat) const {
 }
 
 bool has_flags(const Subject& subject) {
-  const auto* program = dynamic_cast<const ProgramSubject*>(&subject);
+  const auto* program = dynamic_cast<const ProgramSubject*>(&subject.unwrapped());
   return program != nullptr ? program->function().description.offers("flags")
                             : subject.has_signals();
 }
 
 std::string emulator_of(const Subject& subject) {
-  const auto* program = dynamic_cast<const ProgramSubject*>(&subject);
+  const auto* program = dynamic_cast<const ProgramSubject*>(&subject.unwrapped());
   return program != nullptr ? program->function().emulator : "";
 }
 

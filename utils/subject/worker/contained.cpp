@@ -339,12 +339,12 @@ class ContainedLibrary final : public Library {
 }  // namespace
 
 void restart_workers(const Subject& subject) {
-  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
+  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject.unwrapped());
   if (contained != nullptr && contained->on_cpu()) contained->restart();
 }
 
 PathLearner path_learner(const Subject& subject) {
-  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject);
+  const auto* contained = dynamic_cast<const ContainedSubject*>(&subject.unwrapped());
   if (contained != nullptr && contained->on_cpu()) return contained->path_learner();
   return [](const PathRequest&) { return Paths{"it is not a function of a native library"}; };
 }
