@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "fpmath/utils/oracle/proof/fine_polynomial.h"
+#include "fpmath/utils/oracle/types/short_double.h"
 #include "fpmath/utils/verdict/distance_judge.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
 
@@ -61,14 +62,6 @@ double whole_number(double x, Rounding rounding) {
   return rounding == Rounding::up     ? std::ceil(x)
          : rounding == Rounding::down ? std::floor(x)
                                       : std::trunc(x);
-}
-
-/// The sum rounded to odd, which keeps its side of every number with fewer bits.
-double odd_sum(double a, double b) {
-  const auto [high, low] = DoublePair::sum(a, b);
-  if (low == 0) return high;
-  const bool is_too_large = (low < 0) != (high < 0);
-  return FPBits<double>::from_bits((FPBits(high).bits() - (is_too_large ? 1 : 0)) | 1).value();
 }
 
 }  // namespace
@@ -175,7 +168,7 @@ void DistanceComparer::measure_by_exact_values(Rounding rounding) {
     if (value == no_stand_in) {
       standings_[i] = Standing::unsure;
     } else if (correct >= least && correct < beyond) {
-      differences_[i] = odd_sum(result.high, -value);
+      differences_[i] = sum_to_odd(result.high, -value);
       standings_[i] = result.low != 0          ? Standing::unsure
                       : result.high == correct ? Standing::right
                                                : Standing::misrounded;
