@@ -9,18 +9,6 @@
 
 namespace fpmath::inline audit {
 
-/// Calls `visitor` with an unsigned integer of the size of the type's elements.
-template <typename Visitor>
-void visit_size(Type type, const Visitor& visitor) {
-  switch (type.bytes()) {
-    case 1: return visitor(std::uint8_t{});
-    case 2: return visitor(std::uint16_t{});
-    case 4: return visitor(std::uint32_t{});
-    case 8: return visitor(std::uint64_t{});
-    default: return visitor(UInt128{});
-  }
-}
-
 /// A batch of calls that is made in each of a trial's modes: one set of arguments, and a set of
 /// results for each mode. Every column has room after it, for vectors that read past its end.
 class Calls {

@@ -7,8 +7,10 @@
 // scalar verdict.
 #include "fpmath/utils/verdict/value_judge.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "fpmath/utils/verdict/integer_match.h"
 #include "fpmath/utils/verdict/scalar_judge.h"
@@ -16,43 +18,107 @@
 namespace fpmath::inline verdict {
 namespace {
 
-/// What the judges of numbers and of integers share. Reading a call's arguments costs as much as
-/// judging it, so that is left until a tally may keep the case.
+/// The arguments and results of some calls. Reading a whole case costs as much as judging it, so
+/// that is left until a tally may keep it.
+class Cases {
+ public:
+  Cases(const Operation& operation, const ValuedCalls& calls)
+      : operation_(operation), calls_(calls), first_type_(operation.argument_type()) {}
+
+  [[gnu::noinline]] [[nodiscard]] Case at(std::size_t i) const {
+    Case one{{}, operation_.result_type().load(calls_.results, i)};
+    for (int k = 0; k < operation_.arity(); ++k) one.input[k] = argument(k, i);
+    return one;
+  }
+  [[nodiscard]] Encoding first_argument(std::size_t i) const {
+    return first_type_.load(calls_.arguments[0], i);
+  }
+  /// Compares the inputs of two calls whose first arguments are equal.
+  [[gnu::noinline]] [[nodiscard]] bool precedes(std::size_t i, std::size_t other) const {
+    for (int k = 1; k < operation_.arity(); ++k) {
+      if (argument(k, i) != argument(k, other)) return argument(k, i) < argument(k, other);
+    }
+    return false;
+  }
+
+  /// The call with the lowest input.
+  [[nodiscard]] std::size_t lowest() const {
+    std::size_t least = 0;
+    // The bits in memory are in the order of the encodings.
+    visit_size(first_type_, [&]<typename Word>(Word) {
+      const auto* const first = static_cast<const Word*>(calls_.arguments[0]);
+      Word least_first = first[0];
+      for (std::size_t i = 1; i < calls_.values.size(); ++i) {
+        if (first[i] > least_first || (first[i] == least_first && !precedes(i, least))) continue;
+        least_first = first[i];
+        least = i;
+      }
+    });
+    return least;
+  }
+
+ private:
+  [[nodiscard]] Encoding argument(int k, std::size_t i) const {
+    return operation_.argument_type(k).load(calls_.arguments[k], i);
+  }
+
+  const Operation& operation_;
+  const ValuedCalls& calls_;
+  Type first_type_;
+};
+
+/// A `Worst` for a loop over calls. It holds the call's number, and only what may beat `so_far`.
+class Leader {
+ public:
+  explicit Leader(const Worst& so_far) : error_(so_far.error), first_(so_far.at.first_argument()) {}
+
+  void offer(const Cases& cases, std::size_t i, double error) {
+    if (error < error_) [[likely]]
+      return;
+    const Encoding first = cases.first_argument(i);
+    const bool is_later =
+        first > first_ || (first == first_ && call_ != none && !cases.precedes(i, call_));
+    if (error == error_ && is_later) return;
+    error_ = error;
+    first_ = first;
+    call_ = i;
+  }
+  void add_to(Worst& worst, const Cases& cases) const {
+    if (call_ != none) worst.add(error_, cases.at(call_));
+  }
+
+ private:
+  static constexpr std::size_t none = SIZE_MAX;
+
+  double error_;
+  Encoding first_;
+  std::size_t call_ = none;
+};
+
+/// What the judges of numbers and of integers share.
 class ColumnJudge : public ValueJudge {
  public:
   ColumnJudge(const Operation& operation, const Limit& limit)
-      : operation_(operation),
-        first_type_(operation.argument_type()),
-        mpfr_(judge_for(operation, limit)) {}
+      : operation_(operation), mpfr_(judge_for(operation, limit)) {}
 
   std::uint64_t take_exact_calls() override { return mpfr_->take_exact_calls(); }
 
  protected:
-  [[gnu::noinline]] [[nodiscard]] Case case_at(const ValuedCalls& calls, std::size_t i) const {
-    Case one{{}, operation_.result_type().load(calls.results, i)};
-    for (int k = 0; k < operation_.arity(); ++k)
-      one.input[k] = operation_.argument_type(k).load(calls.arguments[k], i);
-    return one;
-  }
-
-  /// Enough of the first argument to tell that a call does not precede a case.
-  [[nodiscard]] bool may_precede(const ValuedCalls& calls, std::size_t i, const Case& other) const {
-    return first_type_.load(calls.arguments[0], i) <= other.first_argument();
-  }
-
-  void offer(const ValuedCalls& calls, std::size_t i, double size, Worst& worst) const {
-    if (size >= worst.error && (size > worst.error || may_precede(calls, i, worst.at))) [[unlikely]]
-      worst.add(size, case_at(calls, i));
-  }
-
   [[gnu::noinline]] static void add_case(const Case& one, const Verdict& verdict, Tally& tally,
                                          ErrorSink* sink) {
     tally.add_with_example(one, verdict);
     if (sink != nullptr) sink->add(one.input, verdict);
   }
 
+  /// For calls whose results are all exact, as nearly all of an exact operation's are.
+  void add_exact(const ValuedCalls& calls, Tally& tally) const {
+    tally.histogram[0] += calls.values.size();
+    tally.measures.inputs += calls.values.size();
+    const Cases cases(operation_, calls);
+    if (tally.worst.error <= 0) tally.worst.add(0, cases.at(cases.lowest()));
+  }
+
   const Operation& operation_;
-  Type first_type_;
   std::unique_ptr<Judge> mpfr_;
 };
 
@@ -64,18 +130,16 @@ class IntegerValueJudge final : public ColumnJudge {
                             ErrorSink* sink) override {
     const Type type = operation_.result_type();
     const Match match = operation_.function->match;
-    for (std::size_t i = 0; i < calls.values.size(); ++i) {
+    const auto is_right = [&](std::size_t i) {
       const Dyadic& value = calls.values[i];
-      const bool is_right = value.is_known() &&
-                            matches(match, type, type.load(calls.results, i), ExactInteger(value));
-      if (is_right && sink == nullptr) {
-        ++tally.histogram[0];
-        ++tally.measures.inputs;
-        offer(calls, i, 0, tally.worst);
-        continue;
-      }
-      const Case one = case_at(calls, i);
-      add_case(one, is_right ? Verdict{} : mpfr_->verdict(one.input, one.result, mode), tally,
+      return value.is_known() &&
+             matches(match, type, type.load(calls.results, i), ExactInteger(value));
+    };
+    const auto all = std::views::iota(std::size_t{0}, calls.values.size());
+    if (sink == nullptr && std::ranges::all_of(all, is_right)) return add_exact(calls, tally);
+    for (const std::size_t i : all) {
+      const Case one = Cases(operation_, calls).at(i);
+      add_case(one, is_right(i) ? Verdict{} : mpfr_->verdict(one.input, one.result, mode), tally,
                sink);
     }
   }
@@ -92,15 +156,20 @@ class NumberValueJudge final : public ColumnJudge {
 
   [[gnu::flatten]] void add(const ValuedCalls& calls, Mode mode, Tally& tally,
                             ErrorSink* sink) override {
+    const Cases cases(operation_, calls);
+    const std::size_t count = calls.values.size();
     if (sink != nullptr) {
-      for (std::size_t i = 0; i < calls.values.size(); ++i)
-        add_unusual(calls, i, mode, tally, sink);
+      for (std::size_t i = 0; i < count; ++i) add_unusual(calls, i, mode, tally, sink);
       return;
     }
-    const Rules rules = rules_for(calls, mode);
     const auto* const results = static_cast<const F*>(calls.results);
-    const std::size_t count = calls.values.size();
+    if (calls.margin == 0 && are_exact(calls.values, results)) return add_exact(calls, tally);
+    const Rules rules = rules_for(calls, mode);
+    Leader worst(tally.worst);
+    Leader absolute(tally.measures.absolute);
+    Leader relative(tally.measures.relative);
     std::uint64_t unusual = 0;
+    std::uint64_t above_half = 0;
     std::int64_t error_sum = 0;
     std::int64_t signed_sum = 0;
     for (std::size_t i = 0; i < count; ++i) {
@@ -113,11 +182,13 @@ class NumberValueJudge final : public ColumnJudge {
         add_unusual(calls, i, mode, tally, nullptr);
         continue;
       }
-      const auto edges = static_cast<std::uint64_t>(std::max<std::int64_t>(size - 1, 0)) / half;
-      ++tally.histogram[std::bit_width(edges)];
+      if (static_cast<std::uint64_t>(size) > half) {
+        ++above_half;
+        ++tally.histogram[std::bit_width((size - 1) / half)];
+      }
       const double error = static_cast<double>(size) * unit;
-      offer(calls, i, error, tally.worst);
-      if (at.deviation != 0) add_inaccurate(calls, i, at.deviation, tally);
+      worst.offer(cases, i, error);
+      if (at.deviation != 0) add_inaccurate(cases, i, at.deviation, tally);
       if (error <= gap_ulps) continue;
 
       constexpr auto units_in_one = static_cast<std::int64_t>(Measures::unit / unit);
@@ -128,9 +199,13 @@ class NumberValueJudge final : public ColumnJudge {
           static_cast<std::int64_t>((is_normal ? value.high : Dyadic::top_bit) >> 66);
       const double ulps = static_cast<double>(leading) * power_of_two(Traits::precision - 62);
       const int exponent = std::max(value.binade, Traits::emin) - Traits::fraction_width;
-      offer(calls, i, error * ulp_of<F>(exponent), tally.measures.absolute);
-      offer(calls, i, error / ulps, tally.measures.relative);
+      absolute.offer(cases, i, error * ulp_of<F>(exponent));
+      relative.offer(cases, i, error / ulps);
     }
+    worst.add_to(tally.worst, cases);
+    absolute.add_to(tally.measures.absolute, cases);
+    relative.add_to(tally.measures.relative, cases);
+    tally.histogram[0] += count - unusual - above_half;
     tally.measures.inputs += count - unusual;
     tally.measures.error_sum += error_sum;
     tally.measures.signed_sum += signed_sum;
@@ -171,6 +246,17 @@ class NumberValueJudge final : public ColumnJudge {
     std::int64_t deviation = 0;
   };
 
+  [[nodiscard]] bool are_exact(std::span<const Dyadic> values, const F* results) const {
+    for (const Dyadic& value : values) {
+      const Dyadic result = Dyadic::of(*results++);
+      const bool is_exact = result == value
+                                ? result.negative == value.negative
+                                : is_nan(result) && is_nan(value) && !has_prescribed_nans_;
+      if (!is_exact) return false;
+    }
+    return true;
+  }
+
   [[gnu::noinline]] [[nodiscard]] Rules rules_for(const ValuedCalls& calls, Mode mode) const {
     Rules rules{};
     for (const bool negative : {false, true}) {
@@ -190,7 +276,8 @@ class NumberValueJudge final : public ColumnJudge {
         std::min(met.at(0, power_of_two(Traits::fraction_width)), max_sharp_error) / unit);
     rules.takes_misrounded =
         calls.are_alike && !limit_.correctly_rounded && limit_.metric != Metric::opencl &&
-        !may_be_excused(operation_, case_at(calls, calls.values.size() - 1).input, mode);
+        !may_be_excused(operation_, Cases(operation_, calls).at(calls.values.size() - 1).input,
+                        mode);
     return rules;
   }
 
@@ -228,21 +315,21 @@ class NumberValueJudge final : public ColumnJudge {
             steps - up};
   }
 
-  void add_inaccurate(const ValuedCalls& calls, std::size_t i, std::int64_t deviation,
-                      Tally& tally) const {
+  static void add_inaccurate(const Cases& cases, std::size_t i, std::int64_t deviation,
+                             Tally& tally) {
+    const Encoding first = cases.first_argument(i);
     Finding& found = tally.of(Outcome::inaccurate);
     ++found.count;
-    if (may_precede(calls, i, found.first)) [[unlikely]]
-      found.add(0, case_at(calls, i));
+    if (first <= found.first.first_argument()) [[unlikely]]
+      found.add(0, cases.at(i));
     const auto weight = static_cast<std::uint32_t>(2 * deviation + 1);
     tally.fingerprint[0] += weight;
-    tally.fingerprint[1] +=
-        weight * static_cast<std::uint32_t>(first_type_.load(calls.arguments[0], i));
+    tally.fingerprint[1] += weight * static_cast<std::uint32_t>(first);
   }
 
   [[gnu::noinline]] void add_unusual(const ValuedCalls& calls, std::size_t i, Mode mode,
                                      Tally& tally, ErrorSink* sink) {
-    const Case one = case_at(calls, i);
+    const Case one = Cases(operation_, calls).at(i);
     const Dyadic& value = calls.values[i];
     const Reference<F> exact = reference_of<F>(value);
     // A value below a quarter of the smallest number is surely not zero.

@@ -8,6 +8,7 @@
 #include "fpmath/utils/oracle/functions/quick_values.h"
 #include "fpmath/utils/oracle/proof/progression_series.h"
 #include "fpmath/utils/oracle/proof/wide_model.h"
+#include "fpmath/utils/oracle/types/dyadic_arithmetic.h"
 
 namespace fpmath {
 namespace {
@@ -98,6 +99,60 @@ TEST(QuickForms, RoundAsMpfrDoes) {
     }
   }
   EXPECT_GT(checked, 500'000U);
+}
+
+/// Long runs of equal bits make the rare carries and corrections of long arithmetic common.
+Dyadic number_with_runs(Random& random) {
+  UInt128 bits = random.up_to(1) == 0 ? random.wide_up_to(~UInt128{0}) : 0;
+  for (std::uint64_t runs = random.up_to(3); runs > 0; --runs)
+    bits ^= ~UInt128{0} >> (random.up_to(1) == 0 ? random.up_to(127) : 63 + random.up_to(2));
+  if (random.up_to(2) == 0) bits = bits >> 64 << 64;
+  static constexpr std::array spreads{1, 70, 300, 20'000};
+  const int spread = spreads[random.up_to(3)];
+  const int exponent = static_cast<int>(random.up_to(2 * spread)) - spread - 127;
+  return Dyadic::of(random.up_to(1) == 0, bits | Dyadic::top_bit, exponent);
+}
+
+Real real_of(const Dyadic& x) {
+  Real real(256, 0);
+  for (const std::uint64_t limb :
+       {upper_limb(x.high), lower_limb(x.high), upper_limb(x.low), lower_limb(x.low)}) {
+    mpfr_mul_2ui(real.get(), real.get(), 64, MPFR_RNDN);
+    mpfr_add_ui(real, real, limb, MPFR_RNDN);
+  }
+  mpfr_mul_2si(real.get(), real.get(), is_zero(x) ? 0 : x.binade - 255, MPFR_RNDN);
+  mpfr_setsign(real.get(), real.get(), x.negative, MPFR_RNDN);
+  return real;
+}
+
+TEST(DyadicNumbers, HaveTheLeadingBitsOfMpfrs) {
+  Random random(6);
+  for (int turn = 0; turn < 50'000 && !HasFailure(); ++turn) {
+    const auto expect = [&](const char* name, const Dyadic& value, int bits, const auto& compute) {
+      Real cut(bits);
+      Real exact(bits);
+      const Real whole = real_of(value);
+      const bool has_more = mpfr_set(cut.get(), whole.get(), MPFR_RNDZ) != 0;
+      EXPECT_TRUE((compute(exact) != 0) == has_more && mpfr_equal_p(cut, exact) != 0)
+          << name << " in turn " << turn;
+    };
+    const Dyadic a = number_with_runs(random);
+    const Dyadic b = number_with_runs(random);
+    const Real x = real_of(a);
+    const Real y = real_of(b);
+    const Real size = real_of(with_sign(a, false));
+    expect("sum", a + b, 254, [&](Real& z) { return mpfr_add(z, x, y, MPFR_RNDZ); });
+    expect("product", a * b, 256, [&](Real& z) { return mpfr_mul(z, x, y, MPFR_RNDZ); });
+    expect("quotient", a / b, 127, [&](Real& z) { return mpfr_div(z, x, y, MPFR_RNDZ); });
+    expect("root", square_root(with_sign(a, false)), 127,
+           [&](Real& z) { return mpfr_sqrt(z, size, MPFR_RNDZ); });
+    expect("rest", modulo(a, with_sign(b, false)), 256,
+           [&](Real& z) { return mpfr_fmod(z, size, y, MPFR_RNDZ); });
+    expect("nearest", to_integer(a, Rounding::nearest), 256,
+           [&](Real& z) { return mpfr_rint_roundeven(z, x, MPFR_RNDZ); });
+    expect("floor", to_integer(a, Rounding::down), 256,
+           [&](Real& z) { return mpfr_rint_floor(z, x, MPFR_RNDZ); });
+  }
 }
 
 /// Checks the model's ends, its middle and some of the rest. Returns how many values decided.

@@ -90,6 +90,7 @@ enum class Quick : std::uint8_t {
   fused_multiply_add,
   from_fp,
   unsigned_from_fp,
+  last = unsigned_from_fp,
 };
 
 /// Whether `quick_doubles` has the form.

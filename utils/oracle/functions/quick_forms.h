@@ -120,10 +120,10 @@ class QuickCall {
     return is_regular() ? binade_of(x_) + 1 : 0;
   }
 
-  /// Ties go away from zero. The sum is exact unless `x_` is whole, or far below one half.
+  /// Ties go away from zero: the size is cut to whole halves, and those are rounded up.
   [[nodiscard]] FPMATH_LANE N rounded_away() const {
-    const N half = binade_of(x_) >= -1 && binade_of(x_) < setting_.precision ? N(0.5) : N(0);
-    return with_sign(to_integer(size_of(x_) + half, Rounding::zero), is_negative(x_));
+    const N halves = to_integer(scaled(size_of(x_), 1), Rounding::zero);
+    return with_sign(to_integer(scaled(halves, -1), Rounding::up), is_negative(x_));
   }
 
   [[nodiscard]] FPMATH_LANE N fractional_part() const {
@@ -156,8 +156,12 @@ class QuickCall {
 
   [[nodiscard]] FPMATH_LANE N remainder() const {
     if (is_smaller(scaled(x_, 1), y_)) return x_;
-    const N rest = modulo(x_, scaled(size_of(y_), 1));
-    const N left = rest - times_in(rest) * size_of(y_);
+    // Below 2 |y|, a tie goes to 0 or 2 times |y|.
+    N left = modulo(x_, scaled(size_of(y_), 1));
+    if (is_smaller(y_, scaled(left, 1))) {
+      left = left - size_of(y_);
+      if (!is_smaller(scaled(left, 1), y_)) left = left - size_of(y_);
+    }
     return is_negative(x_) ? -left : left;
   }
 
@@ -201,7 +205,8 @@ class QuickCall {
     const bool sizes_decide = by_magnitude && (is_smaller(x_, y_) || is_smaller(y_, x_));
     const bool is_above = sizes_decide ? is_smaller(y_, x_) : is_first_above();
     const bool takes_first = has_nan() ? !is_nan(x_) : is_above == larger;
-    return takes_first ? x_ : y_;
+    // Copies, since a choice of references would keep both in memory.
+    return takes_first ? N(x_) : N(y_);
   }
 
   [[nodiscard]] FPMATH_LANE bool is_payload(double least) const {

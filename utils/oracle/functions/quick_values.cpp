@@ -4,18 +4,26 @@
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/functions/quick_forms.h"
+#include "fpmath/utils/oracle/types/dyadic_arithmetic.h"
 #include "fpmath/utils/support/internal_error.h"
 
 namespace fpmath::inline oracle {
 namespace {
 
+template <Quick Q>
+using Form = std::integral_constant<Quick, Q>;
+
 /// An exponent or a width beyond this acts as this does, in every format.
-constexpr int far_exponent = 1 << 20;
+constexpr int far_exponent_bits = 20;
+constexpr int far_exponent = 1 << far_exponent_bits;
 
 /// `n` is whole.
 int bounded_integer(const Dyadic& n) {
-  const int size = is_smaller(n, far_exponent) ? static_cast<int>(integer_of(n)) : far_exponent;
-  return n.negative ? -std::abs(size) : size;
+  const int size = is_zero(n) ? 0
+                   : n.binade < far_exponent_bits
+                       ? static_cast<int>(upper_limb(n.high) >> (63 - n.binade))
+                       : far_exponent;
+  return n.negative ? -size : size;
 }
 
 Dyadic scale(const Dyadic& x, const Dyadic& n) {
@@ -25,23 +33,27 @@ Dyadic scale(const Dyadic& x, const Dyadic& n) {
 
 /// A sum that cancels is -0 when rounding down.
 Dyadic sum_in_mode(const Dyadic& a, const Dyadic& b, Rounding rounding) {
-  return rounding == Rounding::down ? -(-a - b) : a + b;
+  const Dyadic sum = a + b;
+  const bool is_minus_zero = rounding == Rounding::down && is_zero(sum) && a.negative != b.negative;
+  return with_sign(sum, sum.negative || is_minus_zero);
 }
 
 Dyadic from_fp(const Dyadic& x, const Dyadic& direction, const Dyadic& width, bool is_unsigned,
                const QuickSetting& setting) {
   // In the order of the values that glibc and LLVM libc give FP_INT_UPWARD and its kin.
-  constexpr std::array forms{Quick::ceil, Quick::floor, Quick::trunc, Quick::round,
-                             Quick::roundeven};
-  const auto chosen = std::min(static_cast<unsigned>(bounded_integer(direction)), 4U);
-  return QuickCall<Dyadic>::if_it_fits(QuickCall(x, x, setting).value(forms[chosen]),
-                                       std::min(bounded_integer(width), setting.result_width),
-                                       is_unsigned);
+  constexpr std::array roundings{Rounding::up, Rounding::down, Rounding::zero, Rounding::nearest};
+  constexpr unsigned away_from_zero = 3;
+  const auto chosen = static_cast<unsigned>(bounded_integer(direction));
+  const Dyadic whole = chosen == away_from_zero
+                           ? QuickCall(x, x, setting).value(Form<Quick::round>())
+                           : to_integer(x, roundings[std::min(chosen, 3U)]);
+  return QuickCall<Dyadic>::if_it_fits(
+      whole, std::min(bounded_integer(width), setting.result_width), is_unsigned);
 }
 
-Dyadic value_of(Quick form, const Dyadic& x, const Dyadic& y, const Dyadic& z,
-                const QuickSetting& setting) {
-  switch (form) {
+template <Quick Q>
+Dyadic value_of(const Dyadic& x, const Dyadic& y, const Dyadic& z, const QuickSetting& setting) {
+  switch (Q) {
     case Quick::scale: return scale(x, y);
     case Quick::add: return sum_in_mode(x, y, setting.rounding);
     case Quick::subtract: return sum_in_mode(x, -y, setting.rounding);
@@ -50,9 +62,48 @@ Dyadic value_of(Quick form, const Dyadic& x, const Dyadic& y, const Dyadic& z,
     case Quick::fused_multiply_add: return sum_in_mode(x * y, z, setting.rounding);
     case Quick::from_fp: return from_fp(x, y, z, false, setting);
     case Quick::unsigned_from_fp: return from_fp(x, y, z, true, setting);
-    case Quick::next_toward: form = Quick::next_after; [[fallthrough]];
-    default: return QuickCall(x, y, setting).value(form);
+    case Quick::next_toward: return QuickCall(x, y, setting).value(Form<Quick::next_after>());
+    default: return QuickCall(x, y, setting).value(Form<Q>());
   }
+}
+
+/// The values of one argument. A fixed argument, or another mode, finds them unpacked already.
+class Column {
+ public:
+  void set(Type type, const void* array, std::size_t count) {
+    const std::string_view bytes(static_cast<const char*>(array), count * type.bytes());
+    if (type == type_ && bytes == bytes_) return;
+    type_ = type;
+    bytes_ = bytes;
+    unpack(type, array, count, values_.data());
+  }
+  /// The compiler learns that its low bits are 0.
+  [[nodiscard]] Dyadic operator[](std::size_t i) const {
+    Dyadic x = values_[i];
+    x.low = 0;
+    return x;
+  }
+
+ private:
+  Type type_;
+  std::string bytes_;
+  std::array<Dyadic, values_at_once> values_;
+};
+
+using Arguments = std::array<Column, 3>;
+
+/// With the form known, most of the work folds away.
+template <Quick Q>
+[[gnu::flatten]] void values_of(const Arguments& arguments, const QuickSetting setting,
+                                std::span<Dyadic> values) {
+  const auto& [x, y, z] = arguments;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = value_of<Q>(x[i], y[i], z[i], setting);
+}
+
+template <std::size_t... Forms>
+constexpr auto loops_for(std::index_sequence<Forms...>) {
+  return std::array{&values_of<static_cast<Quick>(Forms)>...};
 }
 
 }  // namespace
@@ -73,17 +124,16 @@ bool has_quick_values(const Operation& operation) {
          (!is_cut || operation.result_type().precision() <= 64);
 }
 
-[[gnu::flatten]] void quick_values(const Operation& operation, const ArgumentColumns& arguments,
-                                   Rounding rounding, std::span<Dyadic> values) {
+void quick_values(const Operation& operation, const ArgumentColumns& arguments, Rounding rounding,
+                  std::span<Dyadic> values) {
   FPMATH_ASSERT(values.size() <= values_at_once && operation.arity() <= 3);
-  thread_local std::array<std::array<Dyadic, values_at_once>, 3> numbers;
-  auto& [x, y, z] = numbers;
+  static constexpr auto loops =
+      loops_for(std::make_index_sequence<static_cast<std::size_t>(Quick::last) + 1>());
+  thread_local Arguments numbers;
   for (int k = 0; k < operation.arity(); ++k)
-    unpack(operation.argument_type(k), arguments[k], values.size(), numbers[k].data());
-  const QuickSetting setting = quick_setting(operation, rounding);
-  const Quick form = operation.function->quick;
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = value_of(form, x[i], y[i], z[i], setting);
+    numbers[k].set(operation.argument_type(k), arguments[k], values.size());
+  loops[static_cast<std::size_t>(operation.function->quick)](
+      numbers, quick_setting(operation, rounding), values);
 }
 
 }  // namespace fpmath::inline oracle

@@ -1,64 +1,57 @@
 #include "fpmath/utils/oracle/types/dyadic.h"
 
-#include <gmp.h>
-
 #include <algorithm>
 #include <array>
+
+#include "fpmath/utils/oracle/types/dyadic_arithmetic.h"
 
 namespace fpmath::inline oracle {
 namespace {
 
 static_assert(GMP_NUMB_BITS == 64);
 
-constexpr Dyadic not_a_number = __builtin_nan("");
-constexpr Dyadic endless = __builtin_inf();
-
-constexpr std::uint64_t lower_limb(UInt128 x) { return static_cast<std::uint64_t>(x); }
-constexpr std::uint64_t upper_limb(UInt128 x) { return static_cast<std::uint64_t>(x >> 64); }
 constexpr UInt128 of_limbs(const mp_limb_t* two) { return UInt128{two[1]} << 64 | two[0]; }
 
-/// A whole number of 256 bits.
-struct Product {
-  UInt128 upper;
-  UInt128 lower;
-};
-
-Product full_product(UInt128 a, UInt128 b) {
-  const UInt128 lowest = UInt128{lower_limb(a)} * lower_limb(b);
-  const UInt128 one = UInt128{upper_limb(a)} * lower_limb(b) + upper_limb(lowest);
-  const UInt128 other = UInt128{lower_limb(a)} * upper_limb(b) + lower_limb(one);
-  return {UInt128{upper_limb(a)} * upper_limb(b) + upper_limb(one) + upper_limb(other),
-          other << 64 | lower_limb(lowest)};
+/// One step of Knuth's long division by two limbs, of which the highest bit is set. `rest` is below
+/// `divisor`, and takes in `limb`. Returns the quotient's next limb.
+std::uint64_t divide_step(UInt128& rest, std::uint64_t limb, UInt128 divisor) {
+  const std::uint64_t leading = upper_limb(divisor);
+  // This guess is too large by 2 at most.
+  std::uint64_t quotient = upper_limb(rest) < leading ? lower_limb(rest / leading) : ~0ULL;
+  UInt128 left = rest - UInt128{quotient} * leading;
+  while (upper_limb(left) == 0 && UInt128{quotient} * lower_limb(divisor) > (left << 64 | limb)) {
+    --quotient;
+    left += leading;
+  }
+  rest = (left << 64 | limb) - UInt128{quotient} * lower_limb(divisor);
+  return quotient;
 }
 
-/// Up to this shift, one long division is quicker than squaring.
-constexpr int longest_shift = 512;
+/// a * b modulo `modulus`, whose highest bit is set. `a` is below it.
+std::uint64_t product_modulo(std::uint64_t a, std::uint64_t b, std::uint64_t modulus) {
+  return lower_limb(UInt128{a} * b % modulus);
+}
+UInt128 product_modulo(UInt128 a, UInt128 b, UInt128 modulus) {
+  auto [rest, lower] = full_product(a, b);
+  divide_step(rest, upper_limb(lower), modulus);
+  divide_step(rest, lower_limb(lower), modulus);
+  return rest;
+}
 
 /// x * 2^shift modulo `modulus`, whose highest bit is set.
-UInt128 shifted_rest(const Product& x, int shift, UInt128 modulus) {
-  std::array<mp_limb_t, longest_shift / 64 + 5> dividend{};
-  std::array<mp_limb_t, longest_shift / 64 + 4> quotient;
-  const std::array<mp_limb_t, 4> limbs{lower_limb(x.lower), upper_limb(x.lower),
-                                       lower_limb(x.upper), upper_limb(x.upper)};
-  const int skipped = shift / 64;
-  const int bits = shift % 64;
-  for (int i = 0; i < 4; ++i) {
-    const UInt128 moved = UInt128{limbs[i]} << bits;
-    dividend[skipped + i] |= lower_limb(moved);
-    dividend[skipped + i + 1] = upper_limb(moved);
+template <typename Word>
+Word shifted_rest(Word x, int shift, Word modulus) {
+  // The power of two of the shift's leading bits fits a word. Each further bit squares it.
+  constexpr int leading_bits = std::countr_zero(8 * sizeof(Word));
+  int bit = std::max(0, 32 - std::countl_zero(static_cast<std::uint32_t>(shift)) - leading_bits);
+  Word power = Word{1} << (shift >> bit);
+  power -= power >= modulus ? modulus : 0;
+  while (bit-- > 0) {
+    power = product_modulo(power, power, modulus);
+    const Word added = power & -Word{(shift >> bit & 1) != 0};
+    power += added - (modulus & -Word{added >= modulus - power});
   }
-  const std::array<mp_limb_t, 2> divisor{lower_limb(modulus), upper_limb(modulus)};
-  std::array<mp_limb_t, 2> rest{};
-  mpn_tdiv_qr(quotient.data(), rest.data(), 0, dividend.data(), skipped + (x.upper != 0 ? 5 : 3),
-              divisor.data(), divisor.size());
-  return of_limbs(rest.data());
-}
-
-/// 2^exponent modulo `modulus`.
-UInt128 power_modulo(int exponent, UInt128 modulus) {
-  if (exponent <= longest_shift) return shifted_rest({0, 1}, exponent, modulus);
-  const UInt128 root = power_modulo(exponent / 2, modulus);
-  return shifted_rest(full_product(root, root), exponent % 2, modulus);
+  return product_modulo(power, x, modulus);
 }
 
 }  // namespace
@@ -66,7 +59,7 @@ UInt128 power_modulo(int exponent, UInt128 modulus) {
 Dyadic::Dyadic(const Real& x) : negative(mpfr_signbit(x.get()) != 0) {
   if (mpfr_zero_p(x.get())) return;
   if (!mpfr_regular_p(x.get())) {
-    *this = with_sign(mpfr_nan_p(x.get()) ? not_a_number : endless, negative);
+    *this = with_sign(mpfr_nan_p(x.get()) ? Dyadic::nan() : Dyadic::infinity(), negative);
     return;
   }
   std::array<mp_limb_t, 4> limbs{};
@@ -78,63 +71,41 @@ Dyadic::Dyadic(const Real& x) : negative(mpfr_signbit(x.get()) != 0) {
   binade = static_cast<int>(std::clamp<long>(mpfr_get_exp(copy) - 1, -most_binade, most_binade));
 }
 
-[[gnu::flatten]] Dyadic operator+(const Dyadic& a, const Dyadic& b) {
-  const bool is_second_larger = is_smaller(a, b);
-  Dyadic large = is_second_larger ? b : a;
-  Dyadic small = is_second_larger ? a : b;
-  const bool cancels = a.negative != b.negative;
-  if (!is_finite(large)) return cancels && !is_finite(small) ? not_a_number : large;
-  if (is_zero(small)) return with_sign(large, large.negative && !(cancels && is_zero(large)));
-
-  // One bit is left for a carry. If `small` loses bits, it is below half of `large`, and so at most
-  // one more cancels.
-  small.shift_down(large.binade - small.binade + 1);
-  large.shift_down(1);
-  const UInt128 lower = cancels ? large.low - small.low : large.low + small.low;
-  const UInt128 upper = cancels ? large.high - small.high - (large.low < small.low ? 1 : 0)
-                                : large.high + small.high + (lower < small.low ? 1 : 0);
-  return Dyadic::of(large.negative && (upper | lower) != 0, upper, lower, large.binade - 254);
-}
-
-Dyadic operator*(const Dyadic& a, const Dyadic& b) {
-  const bool negative = a.negative != b.negative;
-  const bool has_zero = is_zero(a) || is_zero(b);
-  if (!is_finite(a) || !is_finite(b))
-    return has_zero || is_nan(a) || is_nan(b) ? not_a_number : with_sign(endless, negative);
-  if (has_zero) return with_sign({}, negative);
-  const auto [upper, lower] = full_product(a.high, b.high);
-  return Dyadic::of(negative, upper, lower, a.binade + b.binade - 254);
-}
-
 Dyadic operator/(const Dyadic& a, const Dyadic& b) {
-  if (is_nan(b)) return not_a_number;
-  if (is_zero(b)) return a * with_sign(endless, b.negative);
+  if (is_nan(b)) return Dyadic::nan();
+  if (is_zero(b)) return a * with_sign(Dyadic::infinity(), b.negative);
   if (!is_finite(b)) return a * with_sign({}, b.negative);
   if (is_zero(a) || !is_finite(a)) return a * b;
-  const std::array<mp_limb_t, 4> dividend{0, 0, lower_limb(a.high), upper_limb(a.high)};
-  const std::array<mp_limb_t, 2> divisor{lower_limb(b.high), upper_limb(b.high)};
-  std::array<mp_limb_t, 3> quotient{};
-  std::array<mp_limb_t, 2> rest{};
-  mpn_tdiv_qr(quotient.data(), rest.data(), 0, dividend.data(), dividend.size(), divisor.data(),
-              divisor.size());
-  Dyadic x = Dyadic::of(a.negative != b.negative, quotient[2], of_limbs(quotient.data()),
-                        a.binade - b.binade - 128);
-  x.low |= of_limbs(rest.data()) != 0 ? 1 : 0;
+  // Halving a dividend that is not the smaller one makes the quotient's highest bit a one.
+  const int halved = a.high >= b.high ? 1 : 0;
+  UInt128 rest = a.high >> halved;
+  Dyadic x;
+  x.high = UInt128{divide_step(rest, (lower_limb(a.high) & halved) << 63, b.high)} << 64;
+  x.high |= divide_step(rest, 0, b.high);
+  x.low = rest != 0 ? 1 : 0;
+  x.binade = a.binade - b.binade - 1 + halved;
+  x.negative = a.negative != b.negative;
   return x;
 }
 
 Dyadic square_root(const Dyadic& x) {
   if (is_zero(x)) return x;
-  if (x.negative || !is_finite(x)) return x.negative ? not_a_number : x;
+  if (x.negative || !is_finite(x)) return x.negative ? Dyadic::nan() : x;
   // The square is a whole number times an even power of two.
   Dyadic square = x;
   square.shift_down(~x.binade & 1);
-  const std::array<mp_limb_t, 4> limbs{lower_limb(square.low), upper_limb(square.low),
-                                       lower_limb(square.high), upper_limb(square.high)};
-  std::array<mp_limb_t, 2> root{};
-  const bool is_inexact = mpn_sqrtrem(root.data(), nullptr, limbs.data(), limbs.size()) != 0;
-  Dyadic y = Dyadic::of(false, of_limbs(root.data()), (x.binade >> 1) - 127);
-  y.low = is_inexact ? 1 : 0;
+  // Each step of Newton's method gives one limb, which is right or a little too large.
+  constexpr UInt128 most_limb = ~std::uint64_t{0};
+  const double guess = __builtin_sqrt(static_cast<double>(upper_limb(square.high) >> 1) * 0x1p61);
+  const UInt128 start = std::min(UInt128{static_cast<std::uint64_t>(guess)} * 4, most_limb);
+  UInt128 upper = std::min((start + square.high / start) / 2, most_limb);
+  while (upper * upper > square.high) --upper;
+  const UInt128 rest = (square.high - upper * upper) << 63 | upper_limb(square.low) >> 1;
+  UInt128 root = upper << 64 | std::min(rest / upper, most_limb);
+  const std::pair whole(square.high, square.low);
+  while (full_product(root, root) > whole) --root;
+  Dyadic y = Dyadic::of(false, root, (x.binade >> 1) - 127);
+  y.low = full_product(root, root) != whole ? 1 : 0;
   return y;
 }
 
@@ -142,24 +113,13 @@ Dyadic modulo(const Dyadic& x, const Dyadic& modulus) {
   if (is_smaller(x, modulus)) return with_sign(x, false);
   const int shift = x.binade - modulus.binade;
   const UInt128 rest =
-      shift <= longest_shift
-          ? shifted_rest({0, x.high}, shift, modulus.high)
-          : shifted_rest(full_product(x.high, power_modulo(shift, modulus.high)), 0, modulus.high);
+      lower_limb(x.high | modulus.high) == 0
+          ? UInt128{shifted_rest(upper_limb(x.high), shift, upper_limb(modulus.high))} << 64
+          : shifted_rest(x.high, shift, modulus.high);
   return Dyadic::of(false, rest, modulus.binade - 127);
 }
 
-Dyadic to_integer(Dyadic x, Rounding rounding) {
-  if (x.binade >= 127 || is_zero(x)) return x;
-  const UInt128 whole = x.binade < 0 ? 0 : x.high >> (127 - x.binade);
-  // Its highest bit is worth one half.
-  const UInt128 fraction = x.binade < -1 ? 1 : x.high << (x.binade + 1) | (x.low != 0 ? 1 : 0);
-  const bool is_outward = rounding == (x.negative ? Rounding::down : Rounding::up);
-  const bool goes_out = rounding == Rounding::nearest ? (fraction | (whole & 1)) > Dyadic::top_bit
-                                                      : is_outward && fraction != 0;
-  return Dyadic::of(x.negative, whole + (goes_out ? 1 : 0), 0);
-}
-
-void unpack(Type type, const void* array, std::size_t count, Dyadic* values) {
+[[gnu::flatten]] void unpack(Type type, const void* array, std::size_t count, Dyadic* values) {
   if (type.is_integer()) {
     for (std::size_t i = 0; i < count; ++i) {
       const Int128 n = type.integer_value(type.load(array, i));
@@ -168,8 +128,7 @@ void unpack(Type type, const void* array, std::size_t count, Dyadic* values) {
     return;
   }
   visit_any_format(type.format(), [&]<Format F>(F) {
-    for (std::size_t i = 0; i < count; ++i)
-      values[i] = Dyadic(FPBits<F>(static_cast<const F*>(array)[i]));
+    for (std::size_t i = 0; i < count; ++i) values[i] = Dyadic::of(static_cast<const F*>(array)[i]);
   });
 }
 

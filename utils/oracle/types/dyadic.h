@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 
 #include "fpmath/utils/oracle/types/reference.h"
@@ -34,19 +33,39 @@ struct Dyadic {
   constexpr Dyadic() = default;
   template <Format F>
   constexpr explicit Dyadic(FPBits<F> x) : negative(x.is_negative()) {
+    using Traits = FormatTraits<F>;
+    if (x.is_finite() && x.biased_exponent() != 0) [[likely]] {
+      high = UInt128{x.significand()} << (128 - Traits::precision);
+      binade = x.ulp_exponent() + Traits::fraction_width;
+      return;
+    }
     if (x.is_finite()) {
       *this = of(negative, x.significand(), x.ulp_exponent());
       return;
     }
     binade = binade_of_specials;
-    high = !FormatTraits<F>::has_infinity
-               ? top_bit
-               : UInt128{x.bits()} << (128 - FormatTraits<F>::fraction_width);
+    high = Traits::has_infinity ? UInt128{x.bits()} << (128 - Traits::fraction_width) : top_bit;
   }
   constexpr Dyadic(double x) : Dyadic(FPBits(x)) {}
   /// `x` has at most 256 bits. Beyond `most_binade` it gives another number that far out.
   explicit Dyadic(const Real& x);
 
+  /// An element of an array. A normal x87 number lies in memory nearly as it does here.
+  template <Format F>
+  [[nodiscard]] static constexpr Dyadic of(const F& element) {
+    if constexpr (FormatTraits<F>::explicit_bit) {
+      const auto bits = std::bit_cast<UInt128>(element);
+      const int field = static_cast<int>(bits >> 64) & 0x7fff;
+      if (field != 0 && field != 0x7fff && (bits >> 63 & 1) != 0) [[likely]] {
+        Dyadic x;
+        x.high = bits << 64;
+        x.binade = field - FormatTraits<F>::emax;
+        x.negative = (bits >> 79 & 1) != 0;
+        return x;
+      }
+    }
+    return Dyadic(FPBits<F>(element));
+  }
   /// ±(upper * 2^128 + lower) * 2^exponent.
   [[nodiscard]] static constexpr Dyadic of(bool negative, UInt128 upper, UInt128 lower,
                                            int exponent) {
@@ -69,6 +88,8 @@ struct Dyadic {
     x.binade = exponent + 127 - zeros;
     return x;
   }
+  [[nodiscard]] static constexpr Dyadic nan() { return __builtin_nan(""); }
+  [[nodiscard]] static constexpr Dyadic infinity() { return __builtin_inf(); }
   /// Stands for a value that only MPFR can give.
   [[nodiscard]] static constexpr Dyadic unknown() {
     Dyadic x;
@@ -130,7 +151,8 @@ struct Dyadic {
 }
 
 [[nodiscard]] constexpr bool is_smaller(const Dyadic& a, const Dyadic& b) {
-  return std::tie(a.binade, a.high, a.low) < std::tie(b.binade, b.high, b.low);
+  if (a.binade != b.binade) return a.binade < b.binade;
+  return a.high != b.high ? a.high < b.high : a.low < b.low;
 }
 [[nodiscard]] constexpr bool operator==(const Dyadic& a, const Dyadic& b) {
   return a.binade == b.binade && a.high == b.high && a.low == b.low && !is_nan(a) &&
@@ -144,18 +166,6 @@ struct Dyadic {
 [[nodiscard]] constexpr bool operator<=(const Dyadic& a, const Dyadic& b) {
   return a < b || a == b;
 }
-
-/// The operands have at most 254 bits, and so many of the sum's are right.
-[[nodiscard]] Dyadic operator+(const Dyadic& a, const Dyadic& b);
-[[nodiscard]] inline Dyadic operator-(const Dyadic& a, const Dyadic& b) { return a + -b; }
-[[nodiscard]] inline Dyadic sum_to_odd(const Dyadic& a, const Dyadic& b) { return a + b; }
-/// In the rest, operands have at most 128 bits. A quotient or root has 127 that are right.
-[[nodiscard]] Dyadic operator*(const Dyadic& a, const Dyadic& b);
-[[nodiscard]] Dyadic operator/(const Dyadic& a, const Dyadic& b);
-[[nodiscard]] Dyadic square_root(const Dyadic& x);
-[[nodiscard]] Dyadic modulo(const Dyadic& x, const Dyadic& modulus);
-/// `x` may be a quotient too.
-[[nodiscard]] Dyadic to_integer(Dyadic x, Rounding rounding);
 
 /// `x` is whole and below 2^127 in size.
 [[nodiscard]] constexpr Int128 integer_of(const Dyadic& x) {

@@ -158,6 +158,7 @@ class Type {
   [[nodiscard]] Classes class_of(Encoding encoding) const {
     return fpmath::class_of(approximate(encoding));
   }
+  [[nodiscard]] bool is_nan(Encoding encoding) const { return (class_of(encoding) & nans) != 0; }
   /// The encoding with a subnormal number replaced by the zero of its sign.
   [[nodiscard]] Encoding flushed(Encoding encoding) const;
 
@@ -196,6 +197,18 @@ class Type {
   std::uint8_t width_;
   bool is_pair_ = false;
 };
+
+/// Calls `visitor` with an unsigned integer of the size of the type's elements.
+template <typename Visitor>
+void visit_size(Type type, const Visitor& visitor) {
+  switch (type.bytes()) {
+    case 1: return visitor(std::uint8_t{});
+    case 2: return visitor(std::uint16_t{});
+    case 4: return visitor(std::uint32_t{});
+    case 8: return visitor(std::uint64_t{});
+    default: return visitor(UInt128{});
+  }
+}
 
 /// One type for each `format_name`.
 [[nodiscard]] std::vector<Type> all_types();
