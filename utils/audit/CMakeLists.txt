@@ -27,6 +27,7 @@ fpmath_add_library(audit
   search/cluster.cpp
   search/dense_sampler.cpp
   search/distance_runner.cpp
+  search/edgy_numbers.cpp
   search/fixed_sample.cpp
   search/fused_ties.cpp
   search/hard_rounds.cpp

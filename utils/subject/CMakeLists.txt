@@ -66,7 +66,7 @@ fpmath_add_library(subject
   worker/worker.cpp
 )
 fpmath_cold_except(fpmath_subject abi/array_call abi/register_call abi/vector_ piece_caller
-  signal_column native/cpu_subject native/own_library)
+  signal_column native/cpu_subject native/own_library paths/path_map)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_sources(fpmath_subject PRIVATE abi/vector_abi_32.cpp abi/vector_abi_64.cpp)
   set_source_files_properties(abi/vector_abi_32.cpp PROPERTIES COMPILE_OPTIONS -mavx)

@@ -12,10 +12,18 @@ class Random {
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
   std::uint64_t next() {
-    std::uint64_t x = state_ += 0x9e37'79b9'7f4a'7c15;
+    std::uint64_t x = state_ += step;
+    mix(x);
+    return x;
+  }
+
+  /// Number n, from 1 on, is `seed + n * step` after `mix`. So a vector can make several at a time.
+  static constexpr std::uint64_t step = 0x9e37'79b9'7f4a'7c15;
+  template <typename Words>
+  [[gnu::always_inline]] static void mix(Words& x) {
     x = (x ^ x >> 30) * 0xbf58'476d'1ce4'e5b9;
     x = (x ^ x >> 27) * 0x94d0'49bb'1331'11eb;
-    return x ^ x >> 31;
+    x ^= x >> 31;
   }
 
   /// From 0 to `most`, both included, and nearly uniform.

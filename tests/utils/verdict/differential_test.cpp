@@ -5,9 +5,11 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "fpmath/tests/utils/audit/subjects.h"
 #include "fpmath/utils/audit/search/box.h"
+#include "fpmath/utils/audit/search/edgy_numbers.h"
 #include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath {
@@ -190,6 +192,33 @@ TEST_P(ValueSweeps, AgreeWithMpfr) {
 }
 TEST_P(DenseSearches, AgreeWithMpfr) {
   expect_agreement(GetParam(), search<true>, {hwy::SupportedTargets()});
+}
+
+TEST(EdgyNumbers, KeepToTheirSideAndAreTheSameOnEveryInstructionSet) {
+  Random random(9);
+  constexpr std::size_t count = 203;
+  for (const Type type : all_types()) {
+    if (type.is_pair() || type.width() < 16) continue;
+    const NumberLine line(type);
+    for (int turn = 0; turn < 20; ++turn) {
+      const Stretch all = line.finite();
+      const Ordinal first = all.at(random.wide_up_to(all.width()));
+      const Stretch rest{first, all.last};
+      const Stretch side{first, rest.at(rest.width() >> random.up_to(type.width() - 1))};
+      std::set<std::vector<UInt128>> arrays;
+      for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        std::vector<UInt128> array(count);
+        hwy::SetSupportedTargetsForTest(target);
+        fill_edgy(type, side, turn, count, array.data());
+        hwy::SetSupportedTargetsForTest(0);
+        arrays.insert(array);
+      }
+      ASSERT_EQ(arrays.size(), 1U) << type.name();
+      for (std::size_t i = 0; i < count; ++i)
+        ASSERT_TRUE(side.contains(line.ordinal(type.load(arrays.begin()->data(), i))))
+            << type.name();
+    }
+  }
 }
 
 constexpr double log_2 = 0.6931471805599453;

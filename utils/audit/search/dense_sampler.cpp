@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fpmath/utils/audit/search/edgy_numbers.h"
 #include "fpmath/utils/oracle/proof/progression_series.h"
 
 namespace fpmath::inline audit {
@@ -16,46 +17,6 @@ constexpr int least_wide_reach = 6;
 constexpr int least_turning_spacing = -20;
 /// A function that moves fewer ULPs than this along an argument is not worth sampling there.
 constexpr double least_variation = 64;
-
-/// Gives encodings from all over a side, about uniformly. One in four ends in a run of zeros or
-/// ones, so that it may be whole, a tie, or beside one. `Word` holds an encoding.
-template <typename Word>
-class EdgyNumbers {
- public:
-  EdgyNumbers(Type type, const Stretch& side, std::uint64_t seed)
-      : first_(static_cast<Word>(side.first)),
-        most_(static_cast<Word>(side.width())),
-        bits_(bit_width(side.width())),
-        mask_(bits_ == 0 ? 0 : ~Word{0} >> (word_bits - bits_)),
-        flips_(type.is_integer() ? 0 : ~Word{0}),
-        sign_(Word{1} << (type.width() - 1)),
-        random_(seed) {}
-
-  [[gnu::always_inline]] Word operator()(std::size_t) {
-    const std::uint64_t choice = random_.next();
-    Word offset = random_.next();
-    if constexpr (word_bits > 64) offset = offset << 64 | random_.next();
-    const Word run =
-        all_if((choice & 3) == 0) & ((Word{1} << ((choice >> 8 & 0xff) * bits_ >> 8)) - 1);
-    offset = ((offset & ~run) | (run & all_if((choice & 4) == 0))) & mask_;
-    const Word ordinal = first_ + offset - (all_if(offset > most_) & (most_ + 1));
-    // As in `NumberLine::encoding`, but without a branch.
-    const Word turned = all_if(ordinal >> (word_bits - 1) != 0) & flips_;
-    return (ordinal ^ turned) | (turned & sign_);
-  }
-
- private:
-  static constexpr int word_bits = 8 * sizeof(Word);
-  static Word all_if(bool holds) { return Word{0} - holds; }
-
-  Word first_;
-  Word most_;
-  int bits_;
-  Word mask_;
-  Word flips_;
-  Word sign_;
-  Random random_;
-};
 
 /// The encodings of a side that have the sign of `x`.
 std::pair<Encoding, Encoding> encodings_beside(const NumberLine& line, const Stretch& side,
@@ -91,14 +52,9 @@ bool DenseSampler::add_exact() {
   const std::size_t count =
       std::size_t{std::min(box_.cluster_size, most_exact_samples)} * box_.clusters;
   calls_.reserve(count);
-  for (int k = 0; k < operation_.arity(); ++k) {
-    const Type type = operation_.argument_type(k);
-    if (type.width() <= 64) {
-      calls_.generate(k, count, EdgyNumbers<std::uint64_t>(type, box_.sides[k], random_.next()));
-    } else {
-      calls_.generate(k, count, EdgyNumbers<UInt128>(type, box_.sides[k], random_.next()));
-    }
-  }
+  for (int k = 0; k < operation_.arity(); ++k)
+    fill_edgy(operation_.argument_type(k), box_.sides[k], random_.next(), count,
+              calls_.argument(k));
   if (ValueRunner* runner = make_calls(count)) runner->add_exact(calls_, 0, count, tallies_);
   return true;
 }

@@ -21,7 +21,8 @@ std::uint64_t PathMap::add(const Point& point, std::span<const std::uint8_t> mar
     std::uint64_t word = 0;
     std::memcpy(&word, &marks[8 * i], sizeof word);
     // Empty words add nothing, so that a path keeps its hash when more code is copied.
-    if (word != 0) hash += Random(word ^ Random(i).next()).next();
+    if (word == 0) continue;
+    hash += Random(word ^ Random(i).next()).next();
     unseen |= word & ~seen_words_[i];
     seen_words_[i] |= word;
   }
