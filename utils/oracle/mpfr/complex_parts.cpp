@@ -75,6 +75,16 @@ Series imaginary_asinh(S x, S y) {
   return atan(y / (a * c + b * d));
 }
 
+/// A part of exp((size + i angle) (c + id)), with the precision of `c`. Only the turn gets all the
+/// bits of `size` and `angle`.
+Series power_from(S size, S angle, S c, S d, bool imaginary) {
+  const slong most_bits = std::max(size.precision(), angle.precision());
+  const Series turn = (size * d).with(c.length(), most_bits) + angle * c;
+  // Arb reduces an angle with as many bits as it needs.
+  const Series coarse = turn.with(c.length(), c.precision());
+  return exp(bounded(c * size - d * angle)) * (imaginary ? sin(coarse) : cos(coarse));
+}
+
 }  // namespace
 
 // clang-format off
@@ -128,19 +138,21 @@ int Part::round(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) 
 }
 
 Series power(std::span<const Series> arguments, bool imaginary) {
-  const Series size = log_size(arguments[0], arguments[1]);
-  const Series angle = angle_of(arguments[0], arguments[1]);
-  S c = arguments[2];
-  S d = arguments[3];
-  const Series turn = d * size + c * angle;
-  return exp(bounded(c * size - d * angle)) * (imaginary ? sin(turn) : cos(turn));
+  return power_from(log_size(arguments[0], arguments[1]), angle_of(arguments[0], arguments[1]),
+                    arguments[2], arguments[3], imaginary);
 }
 
 int round_power(mpfr_ptr result, const std::array<mpfr_srcptr, 4>& arguments, bool imaginary,
                 mpfr_rnd_t mode) {
   return round_enclosure(result, mode, [&](S one) {
-    const auto at = [&](std::size_t i) { return constant_of(arguments[i], one); };
-    return power(std::array{at(0), at(1), at(2), at(3)}, imaginary);
+    // A huge factor of the turn asks for as many more bits of its partner, but of nothing else.
+    const auto for_factor = [&](std::size_t factor, Series (*part)(S, S)) {
+      const slong more = std::max<slong>(0, mpfr_get_exp(arguments[factor]));
+      const Series finer = one.with(1, one.precision() + more);
+      return part(constant_of(arguments[0], finer), constant_of(arguments[1], finer));
+    };
+    return power_from(for_factor(3, log_size), for_factor(2, angle_of),
+                      constant_of(arguments[2], one), constant_of(arguments[3], one), imaginary);
   });
 }
 
