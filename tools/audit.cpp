@@ -217,23 +217,28 @@ Command add_audit_command(CLI::App& app) {
       ->add_flag("--quick", options->audit.request.search.quick,
                  "Try a fixed sample, in place of a sweep or a search")
       ->excludes("--budget", "--count", "--sweep");
+  command
+      ->add_flag("--search", options->audit.request.search.forced,
+                 "Search, even where a long sweep could try every input")
+      ->excludes("--quick", "--sweep");
   add_threads_option(*command, options->threads);
   add_resume_option(*command, options->checkpoint);
   CLI::Option* results = add_results_option(*command, options->results);
-  for (const char* other : {"--range", "--inputs", "--budget", "--count", "--quick", "--sweep",
-                            "--baseline", "--resume"})
+  for (const char* other : {"--range", "--inputs", "--budget", "--count", "--quick", "--search",
+                            "--sweep", "--baseline", "--resume"})
     results->excludes(other);
   command->add_flag("--binades", options->binades, "Print the error of every binade");
   options->plots.add_to(*command, options->audit.request.plot);
   add_json_option(*command, options->json);
   add_output_option(*command, "--export", options->found_cases,
                     "Write the worst cases, and inputs that cover the branches, to this .wc file");
-  return {command, [command, options] {
-            options->audit.request.search.wanted =
-                command->count("--budget") + command->count("--count") > 0;
-            options->functions = options->reference.functions(options->functions, options->formats);
-            return run(*options);
-          }};
+  return {
+      command, [command, options] {
+        options->audit.request.search.wanted =
+            command->count("--budget") + command->count("--count") + command->count("--search") > 0;
+        options->functions = options->reference.functions(options->functions, options->formats);
+        return run(*options);
+      }};
 }
 
 }  // namespace fpmath

@@ -121,6 +121,32 @@ def test_a_budget_says_when_it_has_no_effect(fpmath):
     assert "no effect" not in fpmath("audit", "exp", "--range", "1:2", "--count", 1).stderr
 
 
+def test_a_float_function_is_searched_on_request(fpmath):
+    row = fpmath.json("audit", "logf", "--range", "all", "--search", "--count", 1e6)["results"][0]
+    assert row["method"] == "search" and 0.8 < row["max_ulp"] < 0.818
+    assert "--search has no effect on expf" in fpmath("audit", "expf", "--range", "1:1.01", "--search").stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "powf --range 2.4 --range 1:1.002 --exclude y>1.001",
+        "powf --range 2.4 --range=-1.002:-1 --exclude x>3||y>-1.001",
+        "ldexpf --range 1.001 --range=-9000:9000 --exclude abs(y)<77",
+        "powf --range=-3 --range 0x1p24:0x1.004p24",
+        "powf --range=-3 --range=-0x1.004p24:-0x1p24",
+        "sinl --range 0x1p-3000:0x1.0000000000004p-3000",
+    ],
+)
+def test_a_sweep_at_an_odd_place_spares_mpfr_and_agrees_with_it(fpmath, words):
+    fast, plain = (
+        fpmath.json("audit", *words.split(), "--rounding", "all", "--oracle", oracle) for oracle in ("certified", "mpfr")
+    )
+    for one, other in zip(fast["results"], plain["results"], strict=True):
+        assert all(one[field] == other[field] for field in ("inputs", "misrounded", "histogram"))
+    assert fast["environment"]["costs"][0]["mpfr_evaluations"] < fast["results"][0]["inputs"] / 4
+
+
 def test_a_vector_proof_says_that_each_input_met_one_lane(fpmath):
     text = fpmath("audit", "expf", "--lib", "fpmath:simd", *NARROW, "--max-ulp", 1).stdout
     assert "proved for all 84 inputs, each in one lane\n" in text

@@ -42,9 +42,6 @@ def is_long_sweep(step: str, record: Json) -> bool:
 
 def search_options(operation: Operation, count: int) -> tuple[str, ...]:
     """The count is less where an input costs more, or tells less, than beside a proved polynomial."""
-    if is_swept(operation):
-        # fpmath would sweep it in spite of a count.
-        return "--quick", "--range", "all"
     is_wide = operation.format.size > 8
     if operation.base == "cpow":
         divisor = 1000
@@ -52,7 +49,7 @@ def search_options(operation: Operation, count: int) -> tuple[str, ...]:
         divisor = 100
     else:
         divisor = 10 if EXACT.fullmatch(operation.base) or operation.format.size < 4 else 1
-    return "--count", str(max(1, count // divisor))
+    return *["--search"] * is_swept(operation), "--count", str(max(1, count // divisor))
 
 
 def order_of(step: str, record: Json) -> tuple[int, int]:

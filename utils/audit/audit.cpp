@@ -79,7 +79,7 @@ auto method_for(const Trial& trial, const AuditRequest& request) {
 bool is_searched(const Operation& operation, const AuditRequest& request) {
   if (request.sweep) return false;
   const double size = size_of(ranges_or_all(operation, request.ranges));
-  if (request.search.quick) return size > most_to_sweep_anyway;
+  if (request.search.quick || request.search.forced) return size > most_to_sweep_anyway;
   if (can_certify(operation)) return false;
   const bool may_search = (request.search.wanted || request.search.count.has_value()) &&
                           (operation.arity() != 1 || !has_quick_doubles(operation));

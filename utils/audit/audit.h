@@ -29,6 +29,8 @@ struct SearchOptions {
   std::vector<Input> recalled{};
   /// Whether the user asked for a search, as a `count` does too.
   bool wanted = false;
+  /// Whether it also takes the place of a long sweep that the fast filter could make.
+  bool forced = false;
   /// Only the fixed inputs and one survey are tried, in place of any long sweep too. Which inputs
   /// those are does not depend on the subject's results.
   bool quick = false;

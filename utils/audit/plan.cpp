@@ -108,8 +108,11 @@ void note_unused_budget(Plan& plan) {
     }
   }
   if (swept.empty()) return;
+  const SearchOptions& search = plan.audits[0].request.search;
   plan.notes.push_back(fmt::format("{} has no effect on {}, where every input is tried",
-                                   plan.audits[0].request.search.count ? "--count" : "--budget",
+                                   search.forced  ? "--search"
+                                   : search.count ? "--count"
+                                                  : "--budget",
                                    fmt::join(swept, ", ")));
 }
 

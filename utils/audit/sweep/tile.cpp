@@ -38,8 +38,7 @@ class TileSweep {
     // With few first arguments, the runs go along a later one.
     const int later = combinations.fastest();
     const bool goes_across = tile_.count < least_run(trial_.operation()) && later > 0 &&
-                             mixed_ == 1 && !trial_.excluded &&
-                             ranges[later].size() > static_cast<double>(tile_.count);
+                             mixed_ == 1 && ranges[later].size() > static_cast<double>(tile_.count);
     goes_across ? add_along_later(combinations) : add_along_first(combinations);
     judge_batch();
     self_check(trial_, tallies_, samples_);
@@ -65,7 +64,7 @@ class TileSweep {
       Run run = combinations.run_from(tile_.first_combination + done, most);
       for (std::uint64_t x = 0; x < tile_.count; ++x) {
         run.first[0] = tile_.first + x;
-        add(run);
+        add_unexcluded(run);
       }
       done += run.count;
     }
@@ -77,12 +76,13 @@ class TileSweep {
     if (trial_.excluded && run.count == 1) {
       is_excluded = trial_.excluded->others({&run.first, 1}).empty();
     } else if (trial_.excluded) {
-      is_excluded = trial_.excluded->holds_between(run.first, run.first[0] + run.count - 1);
+      is_excluded = trial_.excluded->holds_between(
+          run.first, run.first[run.argument] + run.count - 1, run.argument);
     }
     if (is_excluded) return *is_excluded ? void() : add(run);
     const std::uint32_t half = run.count / 2;
-    add_unexcluded({run.first, half, 0, run.ahead});
-    add_unexcluded({run.at(half), run.count - half, 0, run.ahead - half});
+    add_unexcluded({run.first, half, 0, run.ahead, run.argument});
+    add_unexcluded({run.at(half), run.count - half, 0, run.ahead - half, run.argument});
   }
 
   void add(Run run) {

@@ -18,7 +18,8 @@ Condition::Condition(const Operation& operation, const std::string& text)
   }
 }
 
-std::optional<bool> Condition::holds_between(const Input& input, Encoding last) const {
+std::optional<bool> Condition::holds_between(const Input& input, Encoding last,
+                                             int argument) const {
   using namespace expressions;
   constexpr slong precision = 192;
   const Graph& graph = expression_->graph();
@@ -27,13 +28,13 @@ std::optional<bool> Condition::holds_between(const Input& input, Encoding last) 
   for (int i = 0; i < graph.arity; ++i)
     arguments.push_back(Enclosure::of(types_[i].exact(input[i])));
   Bounds x(0, 0, precision);
-  if (last != input[0]) {
-    const Real a = types_[0].exact(input[0]);
-    const Real b = types_[0].exact(last);
+  if (argument < graph.arity && last != input[argument]) {
+    const Real a = types_[argument].exact(input[argument]);
+    const Real b = types_[argument].exact(last);
     if (mpfr_signbit(a.get()) != mpfr_signbit(b.get())) return std::nullopt;
     if (mpfr_regular_p(a.get()) && mpfr_regular_p(b.get())) {
       x = Bounds(Ball(a), Ball(b), precision);
-      arguments[0] = Enclosure::exactly(RationalPolynomial::variable());
+      arguments[argument] = Enclosure::exactly(RationalPolynomial::variable());
     } else if (!mpfr_nan_p(a.get()) || !mpfr_nan_p(b.get())) {
       return std::nullopt;
     }

@@ -20,9 +20,10 @@ class Condition {
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
-  /// Whether it holds for all first arguments from that of `input` to `last`, or for none, if
-  /// either can be proved.
-  [[nodiscard]] std::optional<bool> holds_between(const Input& input, Encoding last) const;
+  /// Whether it holds for all values of one argument from that of `input` to `last`, or for none,
+  /// if either can be proved.
+  [[nodiscard]] std::optional<bool> holds_between(const Input& input, Encoding last,
+                                                  int argument = 0) const;
   /// The places of the inputs where it is not proved to hold.
   [[nodiscard]] std::vector<std::size_t> others(std::span<const Input> inputs) const;
 

@@ -204,9 +204,9 @@ struct Function {
   /// Whether the values at two inputs of one binade, whose numbers are `spacing` apart, bound the
   /// values at the inputs between; if both are NaN, so must all be. Without it, that is not known.
   std::function<bool(Interval inputs, double spacing)> monotone{};
-  /// Whether that holds in every binade of the second argument, beside this first one. These two
-  /// and the oscillation are the facts that the certified oracle takes on trust.
-  bool (*monotone_in_second)(double first) = nullptr;
+  /// Whether that holds in the second argument's binade of this spacing, beside this first one.
+  /// These two and the oscillation are the facts that the certified oracle takes on trust.
+  bool (*monotone_in_second)(double first, double spacing) = nullptr;
   Oscillation oscillation{};
   /// A power of two by which |x| may be reduced without changing the result's bits, or 0.
   double period = 0;

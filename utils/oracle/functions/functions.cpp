@@ -127,8 +127,9 @@ int sign_of_gamma(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
 
 double furthest(Interval x) { return std::max(-x.low, x.high); }
 bool always(Interval, double) { return true; }
-bool beside_any(double) { return true; }
-bool beside_positive(double first) { return first > 0; }
+bool beside_any(double, double) { return true; }
+/// From a spacing of 2 on, every exponent is even.
+bool of_one_sign(double base, double spacing) { return base > 0 || spacing >= 2; }
 bool near_zero(Interval x, double) { return furthest(x) < 0.5; }
 bool half_turns(Interval x, double spacing) { return near_zero(x, 0) || spacing >= 2; }
 bool gamma_monotone(Interval x, double spacing) {
@@ -288,7 +289,7 @@ std::vector<Function> other_unary_functions() { return {
 std::vector<Function> binary_functions() { return {
   {.name = "pow", .value = mpfr_pow, .quick = Quick::pow,
    .series = power, .series_of_any = power_of_any, .monotone = always,
-   .monotone_in_second = beside_positive, .core{0.125, 8},
+   .monotone_in_second = of_one_sign, .core{0.125, 8},
    .special_cases{{{zeros, minus_infinity}, {.may_be_pole = true}}, {{plus_one}, {.prescribed = true}}},
    .devices = everywhere | in_cuda_fast},
   {.name = "atan2", .value = mpfr_atan2, .quick = Quick::atan2, .series = atan2_at,
@@ -307,7 +308,7 @@ std::vector<Function> binary_functions() { return {
    .monotone = always, .monotone_in_second = beside_any, .devices = in_hip | in_opencl},
   {.name = "powr", .value = real_power, .quick = Quick::powr,
    .series = [](X x, Others y) { return power_from_log(log(x), y); },
-   .series_of_any = power_of_any, .monotone = always, .monotone_in_second = beside_positive,
+   .series_of_any = power_of_any, .monotone = always, .monotone_in_second = of_one_sign,
    .core{0.125, 8},
    .special_cases{{{zeros, minus_infinity}, {.may_be_pole = true}},
                   {{minus_one | minus_other | minus_infinity, nans}, {.raises = Raises::maybe_invalid}},

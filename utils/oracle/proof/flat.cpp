@@ -19,12 +19,12 @@ bool is_monotone_between(const Operation& operation, const Input& first, const I
   const double to = type.approximate(last[argument]);
   // A smooth function reads all NaNs alike.
   if (std::isnan(from) || std::isnan(to)) return std::isnan(from) && std::isnan(to);
+  const double spacing = std::ldexp(1, spacing_at(type, first[argument]));
   if (argument > 0) {
     return argument == 1 && function.monotone_in_second != nullptr &&
-           function.monotone_in_second(operation.argument_type().approximate(first[0]));
+           function.monotone_in_second(operation.argument_type().approximate(first[0]), spacing);
   }
-  return function.is_monotone({std::min(from, to), std::max(from, to)},
-                              std::ldexp(1, spacing_at(type, first[0])));
+  return function.is_monotone({std::min(from, to), std::max(from, to)}, spacing);
 }
 
 template <Format F>

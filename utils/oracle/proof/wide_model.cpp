@@ -33,8 +33,8 @@ constexpr int unit_bits = 32;
 /// In units: the largest remainder, and the largest gap of values that hug a line.
 constexpr double most_remainder = 0x1p6;
 constexpr double most_gap = 0x1p8;
-/// It shows x^3 beside any x of binary64.
-constexpr slong most_model_precision = 2600;
+/// It shows x^3 beside any x of binary64. A smaller x gets more.
+constexpr slong thorough_precision = 2600;
 
 /// The whole multiple of 2^exponent that is nearest to the midpoint.
 Ball nearest_multiple(const Ball& x, int exponent) {
@@ -80,6 +80,11 @@ std::optional<WideModel> WideModel::fit(const Operation& operation, const ModelR
       request.is_thorough ? -Dyadic::most_binade : format.emin - 2 * format.precision;
   const slong highest = request.is_thorough ? Dyadic::most_binade : format.emax + 2;
 
+  const slong most_precision = std::max<slong>(
+      thorough_precision,
+      Ball::precision - 2 * slong{spacing_at(operation.argument_type(request.argument),
+                                             request.centre[request.argument])});
+
   WideModel wide;
   wide.reach_ = request.reach;
   if (request.turning != nullptr)
@@ -102,9 +107,8 @@ std::optional<WideModel> WideModel::fit(const Operation& operation, const ModelR
     wide.negative_ = arb_is_negative(model.centre_value().get()) != 0;
     const Ball form_error = series.form_error();
     is_taken = wide.take(model, form_error);
-    while (!is_taken && request.is_thorough && wide.margin_ == 0 &&
-           precision < most_model_precision) {
-      precision = std::min(4 * precision, most_model_precision);
+    while (!is_taken && request.is_thorough && wide.margin_ == 0 && precision < most_precision) {
+      precision = std::min(4 * precision, most_precision);
       is_taken = wide.take(make(wide.reach_), form_error);
     }
     return true;
