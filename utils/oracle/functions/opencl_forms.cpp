@@ -1,7 +1,8 @@
 // Where the specification's "Edge Case Behavior" and its table of functions go beyond C.
 #include "fpmath/utils/oracle/functions/opencl_forms.h"
 
-#include <map>
+#include <algorithm>
+#include <list>
 #include <mutex>
 
 #include "fpmath/utils/oracle/functions/function.h"
@@ -59,20 +60,21 @@ std::vector<Function> opencl_functions(const Operation& operation) {
 
 const Operation& opencl_form(const Operation& operation) {
   struct Form {
+    Operation original;
     std::vector<Function> functions;
     Operation operation;
   };
   static std::mutex mutex;
-  static std::map<std::string, Form> forms;
+  static std::list<Form> forms;
 
   std::vector<Function> functions = opencl_functions(operation);
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): operations are never temporary.
   if (functions.empty()) return operation;
   const std::scoped_lock lock(mutex);
-  Form& form =
-      forms.emplace(operation.label(), Form{std::move(functions), operation}).first->second;
-  if (form.operation == operation)
-    form.operation.function = &form.functions[operation.result_index()];
+  const auto known = std::ranges::find(forms, operation, &Form::original);
+  if (known != forms.end()) return known->operation;
+  Form& form = forms.emplace_back(Form{operation, std::move(functions), operation});
+  form.operation.function = &form.functions[operation.result_index()];
   return form.operation;
 }
 
