@@ -10,6 +10,7 @@ import argparse
 import array
 import json
 import math
+import os
 import random
 import re
 import resource
@@ -111,7 +112,11 @@ class Audits:
         def swept(count: int, *options: str) -> Cost:
             return self.cost(subject, [[*subject.window(start, count), *options] for start in STARTS])
 
-        plain = swept(1 << 12, "--oracle=mpfr").ns_beyond(swept(1, "--oracle=mpfr"))
+        start = swept(1, "--oracle=mpfr")
+        plain = swept(1 << 12, "--oracle=mpfr").ns_beyond(start)
+        if plain < 2000:
+            # So few quick values are lost in the noise of starting.
+            plain = swept(1 << 16, "--oracle=mpfr").ns_beyond(start)
         if subject.is_searched():
             short = self.cost(subject, [["--count=1"]])
             long = self.cost(subject, [[f"--budget={short.longest + budget}"]])
@@ -191,14 +196,17 @@ def main() -> None:
     parser.add_argument("--lib", action="append", help="may be repeated (default: glibc, then llvm-libc)")
     parser.add_argument("--budget", type=float, default=2, help="the further seconds of a long search")
     parser.add_argument("--inputs", type=int, default=1 << 20, help="the inputs of each window of a sweep")
-    parser.add_argument("--jobs", type=int, default=1, help="audits at a time; each keeps up to two cores busy")
+    parser.add_argument("--jobs", type=int, default=1, help="audits at a time, each on a core of its own")
     parser.add_argument("--interfaces", action="store_true", help="needs `ninja match_expf`")
     arguments = parser.parse_args()
     if arguments.interfaces:
         return print_interfaces(arguments.fpmath.resolve())
     audits = Audits(str(arguments.fpmath))
     subjects = audits.subjects(arguments.lib or ["glibc", "llvm-libc"], arguments.pattern)
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    # An audit and its subject's process share one core, as they do when every core has a thread.
+    cores = sorted(os.sched_getaffinity(0))
+    jobs = min(arguments.jobs, len(cores))
+    with ThreadPoolExecutor(jobs, initializer=lambda: os.sched_setaffinity(0, {cores.pop()})) as pool:
         each = pool.map(lambda subject: list(audits.rows(subject, arguments.budget, arguments.inputs)), subjects)
         print_rows([row for rows in each for row in rows])
 
