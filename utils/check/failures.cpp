@@ -141,7 +141,7 @@ ProbeHashes hash_probes(const Subject& subject, Mode mode) {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Encoding result = calls.result(operation.result_index(), i);
     // A rebuild may give another NaN, or another result where C allows any.
-    if ((operation.result_type().class_of(result) & nans) != 0 ||
+    if (operation.result_type().is_nan(result) ||
         is_left_open(operation, inputs[i], {mode.rounding, subject.effect_of(mode.denormals)}))
       continue;
     hashes[inputs[i][0] >> shift] += hash_word(digest_of(inputs[i], 1), digest_of({result}, 1));

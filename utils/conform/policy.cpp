@@ -122,7 +122,7 @@ std::optional<Departure> value_departure(const Operation& operation, ResultOracl
   }
   if (!rule) return std::nullopt;
   const Encoding correct = oracle.correct(input, rounding);
-  const bool both_nans = (type.class_of(result) & nans) != 0 && exact.nan;
+  const bool both_nans = type.is_nan(result) && exact.nan;
   return Departure{std::string(rule->name), rule->required,
                    both_nans ? fmt::format("the NaN is {}, and should be {}",
                                            type.bits_text(result), type.bits_text(correct))

@@ -90,9 +90,7 @@ Weigher::Weight Weigher::weigh(Change& change, Mode mode, const Both<Batch>& bat
                                std::size_t place, bool in_run) {
   if (rules_.flags.errno_policy == ErrnoPolicy::ignored)
     change.raised[0].error_number = change.raised[1].error_number = 0;
-  const auto is_nan = [&](Encoding x) {
-    return (pair_.operation().result_type().class_of(x) & nans) != 0;
-  };
+  const auto is_nan = [&](Encoding x) { return pair_.operation().result_type().is_nan(x); };
   const bool are_nans = is_nan(change.results[0]) && is_nan(change.results[1]);
   const bool results_differ =
       change.results[0] != change.results[1] && !(are_nans && pair_.any_nan);

@@ -23,7 +23,7 @@ Ordinal NumberLine::round(const Real& x, Rounding rounding) const {
 
 Ordinal NumberLine::round_end(const Real& x, Rounding rounding) const {
   const Ordinal rounded = round(x, rounding);
-  if ((type_.class_of(encoding(rounded)) & nans) == 0) return rounded;
+  if (!type_.is_nan(encoding(rounded))) return rounded;
   return mpfr_signbit(x.get()) != 0 ? finite().first : finite().last;
 }
 

@@ -90,9 +90,7 @@ class NanBitsJudge final : public Judge {
   }
 
  private:
-  [[nodiscard]] bool is_nan(Encoding x) const {
-    return (operation_.result_type().class_of(x) & nans) != 0;
-  }
+  [[nodiscard]] bool is_nan(Encoding x) const { return operation_.result_type().is_nan(x); }
 
   const Operation& operation_;
   Limit limit_;
@@ -131,7 +129,7 @@ bool is_same_result(const Operation& operation, const Input& input, Mode mode, E
                     Encoding other) {
   if (one == other) return true;
   const Type type = operation.result_type();
-  if ((type.class_of(one) & nans) != 0 && (type.class_of(other) & nans) != 0) return true;
+  if (type.is_nan(one) && type.is_nan(other)) return true;
   if (operation.function->match == Match::truth && one != 0 && other != 0) return true;
   return is_left_open(operation, input, mode);
 }

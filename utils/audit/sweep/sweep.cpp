@@ -104,8 +104,7 @@ class HostSweeper final : public Sweeper {
     block_ = table_->find(input);
     const auto [low, high] =
         std::minmax({argument_.approximate(block_->first), argument_.approximate(block_->last())});
-    const bool has_nans =
-        ((argument_.class_of(block_->first) | argument_.class_of(block_->last())) & nans) != 0;
+    const bool has_nans = argument_.is_nan(block_->first) || argument_.is_nan(block_->last());
     limit_ = limit_in(*block_, has_nans ? trial_.limit : trial_.limit.over(low, high));
     judge_.set_limit(limit_);
   }

@@ -100,7 +100,7 @@ std::string change_text(const Operation& operation, const Change& change, std::s
   std::string text = operation.call(change.input) + " = ";
   if (before == after) {
     text += type.text(after);
-  } else if ((type.class_of(before) & nans) != 0 && (type.class_of(after) & nans) != 0) {
+  } else if (type.is_nan(before) && type.is_nan(after)) {
     text += "nan " + step(change.results, [&](Encoding x) { return type.bits_text(x); });
   } else {
     text +=

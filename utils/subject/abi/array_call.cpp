@@ -244,7 +244,7 @@ void call_on_marks(const Signature& signature, void* entry,
     std::memset(&unwritten, FencedArray::filler, sizeof unwritten);
     for (std::size_t k = 0; k < batch.count; ++k) {
       const Encoding result = second.result(parameter.result, k);
-      if (result == type.load(results, k) || (type.class_of(result) & nans) != 0) continue;
+      if (result == type.load(results, k) || type.is_nan(result)) continue;
       if (result != type.load(&unwritten)) {
         throw SubjectFailure("gave a result that depends on what its array held before the call",
                              input_at(signature, batch, k), current_mode());

@@ -102,8 +102,7 @@ bool is_older_fromfp(const Operation& operation, const TrialCall& call) {
   // a number that does not fit.
   if (!rounds_as_fromfp(older, call)) return false;
   if (!rounds_as_fromfp(operation, call)) return true;
-  if ((operation.result_type().class_of(call_fromfp(operation, call, 43, 2)) & nans) != 0)
-    return false;
+  if (operation.result_type().is_nan(call_fromfp(operation, call, 43, 2))) return false;
   throw Error("nothing tells whether {} is {} or {}; give --signature", operation.name(),
               operation.signature.declaration(), older.signature.declaration());
 }
