@@ -4,6 +4,7 @@
 #include <map>
 
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/operation.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath::inline audit {
