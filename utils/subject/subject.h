@@ -78,8 +78,9 @@ struct SideEffect {
   }
 
   /// Whether the call on `input` left other floating-point modes behind.
-  [[nodiscard]] bool changes_mode() const { return kind == change_of_mode; }
+  [[nodiscard]] bool changes_mode() const { return kind.starts_with(change_of_mode); }
 
+  /// The change follows it in a kind, where that is known.
   static constexpr const char* change_of_mode = "environment";
 
   Input input{};

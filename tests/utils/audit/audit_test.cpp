@@ -167,7 +167,8 @@ TEST(Audit, JudgesTheNextCallsInTheModeThatOneLeaves) {
   EXPECT_GT(audit.rows.at(0).tally.misrounded(), 0U);
   EXPECT_NE(audit.warning.find("expf(0x1p+0) sets rounding to up"), std::string::npos)
       << audit.warning;
-  EXPECT_EQ(audit.warning_kinds, (std::vector<std::string>{"lone_call", "environment"}));
+  EXPECT_EQ(audit.warning_kinds,
+            (std::vector<std::string>{"lone_call", "environment: sets rounding to up"}));
 }
 
 TEST(Audit, NamesTheInputOfAnException) {

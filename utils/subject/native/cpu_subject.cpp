@@ -81,9 +81,9 @@ void CpuSubject::note_change(const Batch& batch, std::size_t index, States state
   const Input input = input_at(operation().signature, batch, index);
   const std::scoped_lock lock(change_mutex_);
   if (!change_.text.empty() && change_.input <= input) return;
-  change_ = {input, SideEffect::change_of_mode,
-             fmt::format("{} {}, and does not restore that", operation().call(input),
-                         describe_change(states.before, states.after))};
+  const std::string change = describe_change(states.before, states.after);
+  change_ = {input, fmt::format("{}: {}", SideEffect::change_of_mode, change),
+             fmt::format("{} {}, and does not restore that", operation().call(input), change)};
 }
 
 Observation CpuSubject::observe(const Input& input, Mode mode, Signals before) const {
