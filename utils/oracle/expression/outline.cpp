@@ -79,7 +79,7 @@ class Hull {
     // Intervals are loose where the argument occurs twice, so those of moderate size are halved.
     const Bounds size = x.magnitude();
     const bool wide = !size.is_above(0x1p12) && !size.is_below(0x1p-12) &&
-                      (last - first) >> (layout_of(type_.format()).fraction_width() - 2) != 0;
+                      last - first >= layout_of(type_.format()).min_normal() / 4;
     if (first != last && (wide || value.kind == Enclosure::Kind::unknown)) {
       add(first, first + (last - first) / 2);
       add(first + (last - first) / 2 + 1, last);
