@@ -109,6 +109,15 @@ def test_the_shortest_search_finds_a_fault_behind_a_branch(fpmath, fault):
     assert is_faulty(*map(float.fromhex, row["worst_input"]))
 
 
+def test_branches_are_watched_where_gigabytes_are_reserved_beside_the_code(fpmath):
+    code = """#include <sys/mman.h>
+              __attribute__((constructor)) static void reserve(void) {
+                mmap(0, 1L << 32, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+              }
+              double f(double x) { return x > 1.3 && x < 1.3000001 ? 0 : exp(x); }"""
+    assert search(fpmath, "exp", stripped(code), "--range", "1:2", status=1)["branches"]["reached"] > 0
+
+
 def test_a_branch_that_only_a_later_mode_takes_is_followed(fpmath):
     code = """#include <fenv.h>
               double f(double x) { return fegetround() == FE_UPWARD && x > 1.3 && x < 1.3000001 ? 0 : exp(x); }"""

@@ -79,17 +79,20 @@ Operand in_memory(Address address, int bytes) {
 
 Assembler::Assembler(Address first, Address end) {
   constexpr Address reach = Address{1} << 31;
-  for (Address below = 2 * all_bytes; below < first && end - first + below + all_bytes < reach;
-       below += all_bytes) {
-    const Address wanted = (first - below) / all_bytes * all_bytes;
-    void* const got = mmap(pointer_to<void>(wanted), all_bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (got == pointer_to<void>(wanted)) {
-      start_ = variables_ = wanted;
-      code_ = wanted + variable_bytes;
-      return;
+  // Mostly there is room below a library, but a runtime may have reserved gigabytes there.
+  for (Address gap = 2 * all_bytes; end - first + gap + all_bytes < reach; gap += all_bytes) {
+    for (const Address place : {first - gap, end + gap}) {
+      const Address wanted = place / all_bytes * all_bytes;
+      void* const got =
+          mmap(pointer_to<void>(wanted), all_bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+      if (got == pointer_to<void>(wanted)) {
+        start_ = variables_ = wanted;
+        code_ = wanted + variable_bytes;
+        return;
+      }
+      if (got != MAP_FAILED) munmap(got, all_bytes);
     }
-    if (got != MAP_FAILED) munmap(got, all_bytes);
   }
   throw Error("the system gives no memory for a copy of the code");
 }
