@@ -82,6 +82,14 @@ def test_fromfp_without_debug_information(fpmath, returned, unfit):
     fpmath("audit", "fromfpf", *plain, *ranges, "--correctly-rounded")
 
 
+def test_telling_the_form_of_fromfpl_leaves_no_register_in_use(fpmath):
+    body = "long n = x; if (n >> (width - 1)) return NAN; return n + (x - n > 0.5f);"
+    plain = library(f"long double f(long double x, int direction, unsigned width) {{ {body} }}", "-O0")
+    subprocess.run(["strip", "lib.so"], check=True)
+    report = fpmath("audit", "fromfpl", *plain, "--range", "2.1", "--range", "4", "--range", "16", "--max-ulp", 0)
+    assert "x87 registers" not in report.stdout
+
+
 def kernel(wrong):
     loop = f"for (size_t i = 0; i < n; i++) y[i] = {wrong} ? 0 : sqrtf(x[i]);"
     return library(f"void f(const float* x, float* y, size_t n) {{ {loop} }}", "-g", "-fno-math-errno")

@@ -7,6 +7,7 @@
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/subject/abi/calling.h"
 #include "fpmath/utils/subject/abi/vector_abi.h"
+#include "fpmath/utils/subject/native/environment_change.h"
 #include "fpmath/utils/support/error.h"
 
 namespace fpmath::inline subject {
@@ -91,6 +92,8 @@ bool is_older_fromfp(const Operation& operation, void* entry) {
     const ScopedMode restore(Mode{});
     const Columns columns(form.signature, {&input, 1});
     kernel_for(form.signature, entry)(columns.batch());
+    // Called in the wrong form, a function of long double leaves its result in an x87 register.
+    (void)state_after_call();
     return columns.result(0, 0);
   });
 }
