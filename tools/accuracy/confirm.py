@@ -206,3 +206,14 @@ def confirm(record: Json, claim: Claim) -> Defect:
     if any("snan" in one for one in claim.input):
         deserved.add("invalid")
     return signal_defect(claim.rule, outcomes[0], deserved)
+
+
+def confirm_any(record: Json, claim: Claim) -> tuple[Claim, Defect]:
+    """The first of the claim's readings that holds."""
+    try:
+        return claim, confirm(record, claim)
+    except Refuted:
+        for other in claim.readings()[1:]:
+            with contextlib.suppress(Refuted):
+                return other, confirm(record, other)
+        raise

@@ -130,7 +130,9 @@ class Format:
             significand = int(abs(Fraction(x)) / self.ulp(x))
             field = exponent(x) + self.emax if significand >= leading else 0
         else:
-            significand = leading | (0 if is_infinite(x) else leading >> 2 if "snan" in word else leading >> 1)
+            payload = int(word.partition("(")[2].rstrip(")") or "0", 16)
+            nan = payload or leading >> 2 if "snan" in word else leading >> 1 | payload
+            significand = leading | (0 if is_infinite(x) else nan)
             field = 2 * self.emax + 1
         top = word.startswith("-") << self.exponent_bits | field
         return (top << self.fraction_bits | significand % (1 << self.fraction_bits)).to_bytes(self.size, "little")
