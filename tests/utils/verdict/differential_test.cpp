@@ -269,7 +269,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Place{"sinl", -0.5}, Place{"logf128", 0.3}, Place{"powf128", -1.7, "7:7"},
                     Place{"sin", -0x1.8p-40}, Place{"cexpf", 0.3, "-2", 700, 1},
                     Place{"powf", 2, "-126.004:-126", 0},
-                    Place{"hypotl", -1e-12, "0x1p-2:0x1.000000000000060p-2", 0}));
+                    Place{"hypot", -0x1.000000000006p-34, "0x1p-2:0x1.00000000003p-2", 0}));
 
 INSTANTIATE_TEST_SUITE_P(ByFlatValues, ValueSweeps,
                          testing::Values(Place{"expl", -0x1p-1000}, Place{"expl", 1e300},
