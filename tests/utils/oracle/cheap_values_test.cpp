@@ -109,7 +109,7 @@ Dyadic number_with_runs(Random& random) {
   if (random.up_to(2) == 0) bits = bits >> 64 << 64;
   static constexpr std::array spreads{1, 70, 300, 20'000};
   const int spread = spreads[random.up_to(3)];
-  const int exponent = static_cast<int>(random.up_to(2 * spread)) - spread - 127;
+  const int exponent = static_cast<int>(random.up_to(2L * spread)) - spread - 127;
   return Dyadic::of(random.up_to(1) == 0, bits | Dyadic::top_bit, exponent);
 }
 
