@@ -139,9 +139,8 @@ def test_a_float_function_is_searched_on_request(fpmath):
     ],
 )
 def test_a_sweep_at_an_odd_place_spares_mpfr_and_agrees_with_it(fpmath, words):
-    fast, plain = (
-        fpmath.json("audit", *words.split(), "--rounding", "all", "--oracle", oracle) for oracle in ("certified", "mpfr")
-    )
+    audit = "audit", *words.split(), "--rounding", "all"
+    fast, plain = fpmath.json(*audit), fpmath.json(*audit, "--oracle", "mpfr")
     for one, other in zip(fast["results"], plain["results"], strict=True):
         assert all(one[field] == other[field] for field in ("inputs", "misrounded", "histogram"))
     assert fast["environment"]["costs"][0]["mpfr_evaluations"] < fast["results"][0]["inputs"] / 4
