@@ -47,6 +47,7 @@ void fill_elements(Type type, const Stretch& side, std::uint64_t seed,
     Random::mix(low);
     state += lanes * draws * Random::step;
 
+    // Of `choice`, two bits say whether there is a run, one its kind, and eight its length.
     const Limbs length = (choice & 3) == 0 ? (choice >> 8 & 0xff) * bits >> 8 : none;
     const Limbs part = ~(~none << (length & 63));
     const Limbs low_run = length >= 64 ? ~none : part;

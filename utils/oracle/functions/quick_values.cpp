@@ -13,8 +13,8 @@ namespace {
 template <Quick Q>
 using Form = std::integral_constant<Quick, Q>;
 
-/// An exponent or a width beyond this acts as this does, in every format.
 constexpr int far_exponent_bits = 20;
+/// An exponent or a width beyond this acts as this does, in every format.
 constexpr int far_exponent = 1 << far_exponent_bits;
 
 /// `n` is whole.

@@ -75,8 +75,8 @@ Series imaginary_asinh(S x, S y) {
   return atan(y / (a * c + b * d));
 }
 
-/// A part of exp((size + i angle) (c + id)), with the precision of `c`. Only the turn gets all the
-/// bits of `size` and `angle`.
+/// A part of exp((size + i angle) (c + id)), with the precision of `c`. Only the result's angle,
+/// the *turn*, gets all the bits of `size` and `angle`.
 Series power_from(S size, S angle, S c, S d, bool imaginary) {
   const slong most_bits = std::max(size.precision(), angle.precision());
   const Series turn = (size * d).with(c.length(), most_bits) + angle * c;
@@ -145,7 +145,8 @@ Series power(std::span<const Series> arguments, bool imaginary) {
 int round_power(mpfr_ptr result, const std::array<mpfr_srcptr, 4>& arguments, bool imaginary,
                 mpfr_rnd_t mode) {
   return round_enclosure(result, mode, [&](S one) {
-    // A huge factor of the turn asks for as many more bits of its partner, but of nothing else.
+    // The turn is d * size + c * angle, and is needed to within a small absolute error. So `size`
+    // gets as many more bits as d has before the point, and `angle` as many as c has.
     const auto for_factor = [&](std::size_t factor, Series (*part)(S, S)) {
       const slong more = std::max<slong>(0, mpfr_get_exp(arguments[factor]));
       const Series finer = one.with(1, one.precision() + more);

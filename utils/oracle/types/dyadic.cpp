@@ -48,6 +48,7 @@ Word shifted_rest(Word x, int shift, Word modulus) {
   power -= power >= modulus ? modulus : 0;
   while (bit-- > 0) {
     power = product_modulo(power, power, modulus);
+    // A bit that is set doubles it too. The masks spare a branch that cannot be predicted.
     const Word added = power & -Word{(shift >> bit & 1) != 0};
     power += added - (modulus & -Word{added >= modulus - power});
   }
@@ -94,7 +95,8 @@ Dyadic square_root(const Dyadic& x) {
   // The square is a whole number times an even power of two.
   Dyadic square = x;
   square.shift_down(~x.binade & 1);
-  // Each step of Newton's method gives one limb, which is right or a little too large.
+  // A double's root of the upper 128 bits gives the start. It is scaled to a quarter, so that it
+  // fits a limb. Each step of Newton's method then gives one limb, right or a little too large.
   constexpr UInt128 most_limb = ~std::uint64_t{0};
   const double guess = __builtin_sqrt(static_cast<double>(upper_limb(square.high) >> 1) * 0x1p61);
   const UInt128 start = std::min(UInt128{static_cast<std::uint64_t>(guess)} * 4, most_limb);
