@@ -50,5 +50,9 @@ fpmath_cold_except(fpmath_oracle proof/wide_model types/ functions/quick_values)
 target_link_libraries(fpmath_oracle
   PUBLIC fpmath::support MPFR::MPFR
   PRIVATE Arb::Arb MPC::MPC hwy::hwy OpenMP::OpenMP_CXX)
+# None of these changes a value. Without them GCC keeps roots and nested choices out of vectors.
+set_property(SOURCE functions/quick_doubles.cpp PROPERTY COMPILE_OPTIONS
+  -fno-math-errno -fno-trapping-math
+  "$<$<CXX_COMPILER_ID:GNU>:--param=max-tree-if-conversion-phi-args=16>")
 # Apart, so that a program can bring a table of its own.
 set_source_files_properties(functions/functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "fpmath/math/fp/environment.h"
 #include "fpmath/utils/subject/subject.h"
@@ -33,16 +34,21 @@ struct Frame {
   std::array<UInt128, 2> returned;
 };
 
+/// The calls that are prepared together. A register that is loaded just after a narrower store to
+/// its place would wait for that store, which takes longer than most functions.
+constexpr std::size_t frames_at_once = 32;
+
 /// `Returned` is any type that comes back in the same places as the function's.
 template <typename Returned>
-void call_returning(void* entry, Frame& frame) {
+void call_returning(void* entry, std::span<Frame> frames) {
   using F = FloatRegister;
   using I = std::uint64_t;
-  const auto& [f, i, stack, memory, returned] = frame;
-  const Returned value =
-      reinterpret_cast<Returned (*)(F, F, F, F, I, I, I, I, std::array<UInt128, 4>)>(entry)(
-          f[0], f[1], f[2], f[3], i[0], i[1], i[2], i[3], stack);
-  std::memcpy(frame.returned.data(), &value, sizeof value);
+  auto* const function =
+      reinterpret_cast<Returned (*)(F, F, F, F, I, I, I, I, std::array<UInt128, 4>)>(entry);
+  for (auto& [f, i, stack, memory, returned] : frames) {
+    const Returned value = function(f[0], f[1], f[2], f[3], i[0], i[1], i[2], i[3], stack);
+    std::memcpy(returned.data(), &value, sizeof value);
+  }
 }
 
 /// Where a signature's numbers lie in a `Frame`, in bytes.
@@ -56,56 +62,75 @@ class CallPlan {
 
   /// False if a call wrote beside what a pointer points to.
   [[nodiscard]] bool run(void* entry, const Batch& batch) const {
-    Frame frame{};
-    frame.memory.fill(unwritten);
-    auto* const bytes = reinterpret_cast<char*>(&frame);
-    for (const auto& [integer, target] : pointers_) {
-      frame.integers[integer] = reinterpret_cast<std::uintptr_t>(bytes + target);
+    std::array<Frame, frames_at_once> room;
+    const std::span frames = std::span(room).first(std::min(batch.count, frames_at_once));
+    for (Frame& frame : frames) prepare(frame);
+    for (std::size_t done = 0; done < batch.count; done += frames_at_once) {
+      const std::span some = frames.first(std::min(batch.count - done, frames_at_once));
+      pass_arguments(batch, done, some);
+      call_(entry, some);
+      take_results(some, batch, done);
     }
-    for (std::size_t i = 0; i < batch.count; ++i) {
-      for (std::size_t k = 0; k < arguments_.size(); ++k) {
-        const auto [at, size] = arguments_[k];
-        copy(bytes + at, static_cast<const char*>(batch.arguments[k]) + i * size, size);
-      }
-      for (const auto& [integer, type] : narrow_signed_) {
-        const Encoding bits = type.load(&frame.integers[integer]);
-        frame.integers[integer] = static_cast<std::uint64_t>(type.integer_value(bits));
-      }
-      // A result that is not stored must not look like the one before.
-      for (const Place& place : results_) copy(bytes + place.at, "ZZZZZZZZZZZZZZZZ", place.size);
-      call_(entry, frame);
-      for (std::size_t k = 0; k < results_.size(); ++k) {
-        const auto [at, size] = results_[k];
-        copy(static_cast<char*>(batch.results[k]) + i * size, bytes + at, size);
-      }
-    }
-    if (pointers_.empty()) return true;
-    for (const Place& place : arguments_) std::memset(bytes + place.at, unwritten, place.size);
-    for (const Place& place : results_) std::memset(bytes + place.at, unwritten, place.size);
-    return std::ranges::count(frame.memory, unwritten) == std::ssize(frame.memory);
+    return pointers_.empty() ||
+           std::ranges::all_of(frames, [&](Frame& frame) { return has_whole_fences(frame); });
   }
 
  private:
   struct Place {
     std::size_t at;
-    std::size_t size;
+    Type type;
+
+    [[nodiscard]] char* in(Frame& frame) const { return reinterpret_cast<char*>(&frame) + at; }
   };
 
-  /// Constant sizes make plain moves.
-  static void copy(char* to, const char* from, std::size_t size) {
-    if (size == 4) {
-      std::memcpy(to, from, 4);
-    } else if (size == 8) {
-      std::memcpy(to, from, 8);
-    } else {
-      std::memcpy(to, from, size);
+  void prepare(Frame& frame) const {
+    frame.floats = {};
+    frame.integers = {};
+    frame.stack = {};
+    frame.memory.fill(unwritten);
+    for (const auto& [integer, target] : pointers_)
+      frame.integers[integer] = reinterpret_cast<std::uintptr_t>(&frame) + target;
+  }
+
+  void pass_arguments(const Batch& batch, std::size_t first, std::span<Frame> frames) const {
+    for (std::size_t k = 0; k < arguments_.size(); ++k) {
+      visit_size(arguments_[k].type, [&, place = arguments_[k]]<typename Word>(Word) {
+        const Word* from = static_cast<const Word*>(batch.arguments[k]) + first;
+        for (Frame& frame : frames) std::memcpy(place.in(frame), from++, sizeof(Word));
+      });
     }
+    for (const auto& [integer, type] : narrow_signed_) {
+      for (Frame& frame : frames) {
+        std::uint64_t& bits = frame.integers[integer];
+        bits = static_cast<std::uint64_t>(type.integer_value(type.load(&bits)));
+      }
+    }
+  }
+
+  /// It marks each place as unwritten again, so that a result which the next call does not store
+  /// cannot look like this one.
+  void take_results(std::span<Frame> frames, const Batch& batch, std::size_t first) const {
+    for (std::size_t k = 0; k < results_.size(); ++k) {
+      visit_size(results_[k].type, [&, place = results_[k]]<typename Word>(Word) {
+        Word* to = static_cast<Word*>(batch.results[k]) + first;
+        for (Frame& frame : frames) {
+          std::memcpy(to++, place.in(frame), sizeof(Word));
+          std::memset(place.in(frame), unwritten, sizeof(Word));
+        }
+      });
+    }
+  }
+
+  [[nodiscard]] bool has_whole_fences(Frame& frame) const {
+    for (const Place& place : arguments_)
+      std::memset(place.in(frame), unwritten, place.type.bytes());
+    return std::ranges::count(frame.memory, unwritten) == std::ssize(frame.memory);
   }
 
   static void add(std::vector<Place>& places, const Parameter& parameter, std::size_t at,
                   std::size_t stride) {
-    places.push_back({at, parameter.type.bytes()});
-    if (parameter.complex) places.push_back({at + stride, parameter.type.bytes()});
+    places.push_back({at, parameter.type});
+    if (parameter.complex) places.push_back({at + stride, parameter.type});
   }
 
   [[nodiscard]] bool is_integer(const Parameter& parameter) const {
@@ -156,7 +181,7 @@ class CallPlan {
   }
 
   Convention convention_;
-  void (*call_)(void* entry, Frame&) = call_returning<std::uint64_t>;
+  void (*call_)(void* entry, std::span<Frame>) = call_returning<std::uint64_t>;
   std::vector<Place> arguments_;
   std::vector<Place> results_;
   /// An integer register, and the place that it points to.
