@@ -37,13 +37,14 @@ class GuardedSubject final : public Subject, public DeviceAuditor {
     return safe_->time(batch, mode, timing);
   }
   [[nodiscard]] Dependencies opened() const override { return safe_->opened(); }
-  [[nodiscard]] SideEffect remark() const override {
+  [[nodiscard]] SideEffects side_effects() const override {
     report_fault();
-    SideEffect effect = safe_->remark();
-    if (!why_on_host_.empty())
-      effect.merge(
-          {no_input, "judged_on_host", "results were judged on the host: " + why_on_host_});
-    return effect;
+    SideEffects effects = safe_->side_effects();
+    if (!why_on_host_.empty()) {
+      merge_effects(effects, {{no_input, "judged_on_host",
+                               "results were judged on the host: " + why_on_host_}});
+    }
+    return effects;
   }
 
   [[nodiscard]] const DeviceAuditor* device_auditor() const override { return this; }

@@ -26,7 +26,7 @@ struct DeviceRoute {
 using FindRoute = std::function<std::optional<DeviceRoute>(const Subject&)>;
 
 /// The subjects of `safe`, whose calls go to workers, with long runs judged on the device.
-/// - If the device cannot be set up, the host judges, and the subject's remark says why.
+/// - If the device cannot be set up, the host judges, and a side effect says why.
 /// - If it reports an error later, the host repeats the calls, since a worker can name the input.
 ///   Should they all succeed, the device's error is still a `SubjectFailure`.
 [[nodiscard]] std::unique_ptr<Library> guarded_library(std::unique_ptr<Library> safe,

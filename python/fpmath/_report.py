@@ -23,8 +23,9 @@ class SubjectFailure(Error):
 
 def number(text: str) -> float:
     """The nearest float to a report's hex float or decimal integer. A wider format's may be an infinity."""
+    text = text.partition("(")[0].replace("snan", "nan")
     try:
-        return float.fromhex(text) if "x" in text else float(text.replace("snan", "nan"))
+        return float.fromhex(text) if "x" in text else float(text)
     except OverflowError:
         return -math.inf if text.startswith("-") else math.inf
 

@@ -63,14 +63,16 @@ std::uint64_t sweep_from_one(const Subject& subject, std::uint32_t count) {
 TEST(GuardedLibrary, LeavesAShortSweepToTheHost) {
   const auto subject = guarded_expf(true);
   EXPECT_EQ(sweep_from_one(*subject, most_on_host), most_on_host);
-  EXPECT_EQ(subject->remark().text, "");
+  EXPECT_TRUE(subject->side_effects().empty());
 }
 
 TEST(GuardedLibrary, SaysWhyTheDeviceWasNotUsed) {
   const auto subject = guarded_expf(false);
   EXPECT_EQ(sweep_from_one(*subject, 1000), 1000);
-  EXPECT_EQ(subject->remark().text, "results were judged on the host: out of memory");
-  EXPECT_TRUE(subject->remark().input == no_input);
+  const SideEffects effects = subject->side_effects();
+  ASSERT_EQ(effects.size(), 1);
+  EXPECT_EQ(effects[0].text, "results were judged on the host: out of memory");
+  EXPECT_TRUE(effects[0].input == no_input);
 }
 
 TEST(GuardedLibrary, PassesOnTheFlagsAndErrnoOfACall) {
@@ -95,7 +97,7 @@ TEST(GuardedLibrary, ReportsAFaultInAClusterThatTheHostCannotRepeat) {
   Cluster cluster{};
   cluster.size = 1000;
   EXPECT_FALSE(subject->device_auditor()->judge_cluster(cluster, {}, {}, {}));
-  EXPECT_THROW((void)subject->remark(), SubjectFailure);
+  EXPECT_THROW((void)subject->side_effects(), SubjectFailure);
 }
 
 }  // namespace

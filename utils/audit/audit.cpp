@@ -34,13 +34,12 @@ bool looks_like_nonsense(const Operation& operation, const Row& row) {
          row.tally.worst.error > power_of_two(type.precision() - 2);
 }
 
-/// The one with the lowest input among those of all ranks.
-SideEffect first_of_ranks(const SideEffect& own, const Ranks* ranks) {
+SideEffects effects_of_all_ranks(const SideEffects& own, const Ranks* ranks) {
   if (ranks == nullptr) return own;
-  SideEffect first;
+  SideEffects all;
   for (const std::string& message : ranks->all_gather(packed(own)))
-    first.merge(unpacked<SideEffect>(message));
-  return first;
+    merge_effects(all, unpacked<SideEffects>(message));
+  return all;
 }
 
 /// A program's later calls would run in the mode that this one left, whatever their inputs. So it
@@ -140,7 +139,7 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
     return std::ranges::find(trial.modes, row.mode) - trial.modes.begin();
   });
   audit.failure = scheduler.failure();
-  SideEffect effect;
+  SideEffects effects;
   const auto unless_it_fails = [&](const auto& step) {
     try {
       step();
@@ -150,13 +149,14 @@ Audit run_audit(const Trial& trial, const AuditRequest& request, const Workers& 
   };
   unless_it_fails([&] {
     if (!audit.failure) repeat_worst_cases(trial, request, audit);
-    effect = trial.subject.remark();
+    effects = trial.subject.side_effects();
   });
-  effect = first_of_ranks(effect, workers.ranks);
-  audit.warn(effect.kind, effect.text);
-  if (trial.limit.is_set() && trial.subject.has_signals() && effect.changes_mode()) {
+  effects = effects_of_all_ranks(effects, workers.ranks);
+  for (const SideEffect& effect : effects) audit.warn(effect.kind, effect.text);
+  const std::optional<SideEffect> change = first_change_of_mode(effects);
+  if (change && trial.limit.is_set() && trial.subject.has_signals()) {
     unless_it_fails([&] {
-      add_change_of_mode(effect.input, trial.subject.call_one(effect.input, trial.modes.front()),
+      add_change_of_mode(change->input, trial.subject.call_one(change->input, trial.modes.front()),
                          audit);
     });
   }

@@ -90,7 +90,8 @@ struct Audit {
   std::vector<Row> rows{};
   std::vector<std::string> list_readings{};
   std::optional<SubjectFailure> failure{};
-  /// `Subject::remark` for the calls that this process made, and the like, joined by semicolons.
+  /// `Subject::side_effects` for the calls that this process made, and the like, joined by
+  /// semicolons.
   std::string warning{};
   std::vector<std::string> warning_kinds{};
   bool interrupted = false;

@@ -38,7 +38,7 @@ std::vector<Input> audited_inputs(const Trial& trial, const AuditRequest& reques
 /// Whether a call may start with flags set. They would trap if the subject has unmasked them.
 bool takes_stale_signals(const Subject& subject) {
   return subject.has_signals() && subject.info().load_effect.empty() &&
-         !subject.remark().changes_mode();
+         !first_change_of_mode(subject.side_effects());
 }
 
 /// The results of calls that start with the flags and errno that earlier errors may have left.

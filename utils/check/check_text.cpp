@@ -55,6 +55,8 @@ std::string verdict_text(const Findings& findings) {
   const std::string functions = count_text(findings.functions.size(), "function");
   const std::string known =
       findings.known > 0 ? ", with " + count_text(findings.known, "known failure") : "";
+  if (findings.interrupted && findings.functions.empty())
+    return "UNFINISHED: the run was interrupted before any function was judged";
   if (findings.interrupted)
     return fmt::format("UNFINISHED: {} of {} failed; {}", failed, functions, stopped_text);
   return failed > 0 ? fmt::format("FAIL: {} of {}{}", failed, functions, known)

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "fpmath/utils/audit/search/path_rounds.h"
-#include "fpmath/utils/inputs/number.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/report/phrases.h"
 #include "fpmath/utils/report/schema/writer.h"
@@ -257,12 +256,7 @@ class AccuracyRun {
     }
   }
 
-  /// The input is taken as the file will have it, which is without the payload of a NaN.
-  [[nodiscard]] Audit audit_one(const Limit& limit, Input input) const {
-    for (int k = 0; k < operation_.arity(); ++k) {
-      const Type type = operation_.argument_type(k);
-      input[k] = parse_number(type.text(input[k]), type).value_or(input[k]);
-    }
+  [[nodiscard]] Audit audit_one(const Limit& limit, const Input& input) const {
     return audit(limit, {.list = {input}, .list_name = "at", .list_only = true});
   }
 

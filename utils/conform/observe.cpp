@@ -21,13 +21,13 @@ std::vector<Observation> observe_each(const Subject& subject, std::span<const In
 }
 
 void add_unseen_change_of_modes(const Subject& subject, Conformance& report) {
-  const SideEffect effect = subject.remark();
+  const std::optional<SideEffect> effect = first_change_of_mode(subject.side_effects());
   const auto is_known = [](const RuleFinding& one) { return one.departure.rule == "environment"; };
-  if (!effect.changes_mode() || std::ranges::any_of(report.findings, is_known)) return;
-  const Encoding result = subject.observe(effect.input, {}).output.front();
+  if (!effect || std::ranges::any_of(report.findings, is_known)) return;
+  const Encoding result = subject.observe(effect->input, {}).output.front();
   report.findings.insert(
       report.findings.begin(),
-      {{"environment", true, effect.text}, effect.input, result, {Rounding::nearest}, 1, 0});
+      {{"environment", true, effect->text}, effect->input, result, {Rounding::nearest}, 1, 0});
 }
 
 }  // namespace fpmath::inline conform

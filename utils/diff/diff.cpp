@@ -103,7 +103,7 @@ Diff run_diff(const Pair& pair, const Workers& workers) {
   Diff diff{pair.operation(), {pair.trials[0]->subject.info(), pair.trials[1]->subject.info()}};
   const double earlier_calls = seconds_in_calls(pair);
   {
-    // Its runners hold workers, which `remark` asks once they are free.
+    // Its runners hold workers, which `side_effects` asks once they are free.
     DiffContext context(pair, workers);
     diff.rows = compare_all(context);
     diff.failure = context.scheduler.failure();
@@ -121,7 +121,7 @@ Diff run_diff(const Pair& pair, const Workers& workers) {
   }
   for (std::size_t side = 0; side < 2; ++side) {
     try {
-      diff.side_effects[side] = pair.trials[side]->subject.remark();
+      diff.side_effects[side] = pair.trials[side]->subject.side_effects();
     } catch (const SubjectFailure& late) {
       if (!diff.failure) diff.failure = failure_of(pair, side, late);
     }

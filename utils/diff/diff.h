@@ -46,8 +46,7 @@ struct Diff {
   std::vector<DiffRow> rows{};
   /// Its text names the call and the subject.
   std::optional<SubjectFailure> failure{};
-  /// `Subject::remark`.
-  Both<SideEffect> side_effects{};
+  Both<SideEffects> side_effects{};
   bool interrupted = false;
 
   // What it cost. The time in calls is summed over this process's threads.

@@ -9,7 +9,8 @@
 namespace fpmath::inline inputs {
 
 /// The encoding of `text` rounded into the format. It takes what `strtod` takes, `snan`, and C's
-/// suffixes f and L. For an integer type, it must be one of its values.
+/// suffixes f and L. A NaN may have a payload, as in "snan(0x1)". For an integer type, it must be
+/// one of its values.
 [[nodiscard]] std::optional<Encoding> parse_number(std::string_view text, Type type,
                                                    Rounding rounding = Rounding::nearest);
 

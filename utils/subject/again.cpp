@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline subject {
@@ -33,7 +35,9 @@ std::string explain_command(const Operation& operation, const SubjectInfo& subje
 std::string with_input(std::string_view command, std::span<const std::string> input) {
   const std::size_t end = command.rfind(end_of_options);
   if (end == std::string_view::npos || input.empty()) return "";
-  return fmt::format("{}{}{}", command.substr(0, end), end_of_options, fmt::join(input, " "));
+  std::vector<std::string> words(input.size());
+  std::ranges::transform(input, words.begin(), shell_quoted);
+  return fmt::format("{}{}{}", command.substr(0, end), end_of_options, fmt::join(words, " "));
 }
 
 }  // namespace fpmath::inline subject

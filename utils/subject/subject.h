@@ -72,11 +72,6 @@ class SubjectFailure : public std::runtime_error {
 
 /// Something that calls did wrong beside their results.
 struct SideEffect {
-  /// Keeps the one with the lowest input.
-  void merge(const SideEffect& other) {
-    if (text.empty() || (!other.text.empty() && other.input < input)) *this = other;
-  }
-
   /// Whether the call on `input` left other floating-point modes behind.
   [[nodiscard]] bool changes_mode() const { return kind.starts_with(change_of_mode); }
 
@@ -86,7 +81,6 @@ struct SideEffect {
   Input input{};
   /// As a report stores it; see `Audit::warn`.
   std::string kind{};
-  /// Empty if there is nothing to say.
   std::string text{};
 };
 
@@ -94,6 +88,13 @@ struct SideEffect {
 [[nodiscard]] inline auto members_of(SideEffect& effect) {
   return std::tie(effect.input, effect.kind, effect.text);
 }
+
+/// One of each kind, in the order of their inputs.
+using SideEffects = std::vector<SideEffect>;
+
+/// Of two of one kind, it keeps the one with the lower input.
+void merge_effects(SideEffects& effects, const SideEffects& others);
+[[nodiscard]] std::optional<SideEffect> first_change_of_mode(const SideEffects& effects);
 
 enum class TimingKind {
   /// Calls that do not depend on each other.
@@ -186,7 +187,7 @@ class Subject {
 
   /// About the calls so far, while none is in hand. Throws `SubjectFailure` if the subject has
   /// crashed since, as in a thread of its own.
-  [[nodiscard]] virtual SideEffect remark() const { return {}; }
+  [[nodiscard]] virtual SideEffects side_effects() const { return {}; }
 
   /// The build of each file that its calls have opened so far, by its path. An empty path stands
   /// for something that no build describes.

@@ -25,7 +25,8 @@ bool is_column_name(std::string_view cell) {
                                                     "n/a",  "null",     "none", "missing"};
   const std::string word = lower_case(cell);
   if (word.empty() || std::ranges::count(values, word) != 0 || word.starts_with("nan(") ||
-      word.starts_with("err:") || word.starts_with("∞") || word.starts_with(minus_sign)) {
+      word.starts_with("snan(") || word.starts_with("err:") || word.starts_with("∞") ||
+      word.starts_with(minus_sign)) {
     return false;
   }
   const bool encoding = word.size() >= 4 && word.find_first_not_of("0123456789abcdef") == nowhere;

@@ -23,7 +23,7 @@ std::vector<Event> DiffReport::events() const {
       all.push_back({function, "crash", diff.failure->what(), ExitStatus::subject_crashed});
     if (diff.interrupted)
       all.push_back({function, "interrupted", "the run was interrupted", ExitStatus::interrupted});
-    const Both<SideEffect>& effects = diff.side_effects;
+    const Both<SideEffects>& effects = diff.side_effects;
     const auto add_of_side = [&](std::size_t side, const char* kind, const std::string& text,
                                  ExitStatus status) {
       const std::string whole = fmt::format("{}: {}", side_names[side], text);
@@ -33,9 +33,11 @@ std::vector<Event> DiffReport::events() const {
     for (std::size_t side = 0; side < 2; ++side) {
       // A mode that a call or the loading leaves behind changes the results of a program's other
       // code.
-      if (!effects[side].text.empty()) {
-        const bool alone = effects[side].changes_mode() && !effects[1 - side].changes_mode();
-        add_of_side(side, "side_effect", effects[side].text,
+      for (const SideEffect& effect : effects[side]) {
+        const bool alone =
+            effect.changes_mode() &&
+            std::ranges::count(effects[1 - side], effect.kind, &SideEffect::kind) == 0;
+        add_of_side(side, "side_effect", effect.text,
                     alone ? status_of_change(side == 1) : ExitStatus::done);
       }
       const std::string& loading = diff.subjects[side].load_effect;

@@ -121,7 +121,8 @@ Ruling Operation::ruling(const Input& input) const {
 
 std::vector<std::string> Operation::arguments(const Input& input) const {
   std::vector<std::string> texts(arity());
-  for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = argument_type(i).text(input[i]);
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    texts[i] = argument_type(i).argument_text(input[i]);
   return texts;
 }
 

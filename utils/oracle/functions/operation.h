@@ -51,7 +51,7 @@ class Operation {
   /// there a NaN is mostly right too.
   [[nodiscard]] Ruling ruling(const Input& input) const;
 
-  /// Each argument as a hex float or an integer.
+  /// The `Type::argument_text` of each.
   [[nodiscard]] std::vector<std::string> arguments(const Input& input) const;
   [[nodiscard]] std::string result_text(Encoding result) const {
     return result_type().text(result);

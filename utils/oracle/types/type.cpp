@@ -136,6 +136,21 @@ std::string Type::text(Encoding encoding) const {
   return hex_digits(exact(encoding), 28);
 }
 
+std::string Type::argument_text(Encoding encoding) const {
+  const std::optional<Encoding> payload = unusual_payload(encoding);
+  return payload ? fmt::format("{}({:#x})", text(encoding), *payload) : text(encoding);
+}
+
+std::optional<Encoding> Type::unusual_payload(Encoding encoding) const {
+  if (is_integer() || is_pair_ || !is_nan(encoding)) return std::nullopt;
+  const FormatLayout layout = layout_of(format_);
+  if (!layout.has_infinity) return std::nullopt;
+  const Encoding quiet_bit = layout.min_normal() >> 1;
+  const Encoding payload = encoding & (quiet_bit - 1);
+  const Encoding usual = (encoding & quiet_bit) != 0 ? 0 : quiet_bit >> 1;
+  return payload != usual ? std::optional(payload) : std::nullopt;
+}
+
 std::string Type::bits_text(Encoding encoding) const {
   if (is_pair_) {
     const auto [first, second] = halves(encoding);

@@ -165,6 +165,11 @@ class Type {
   /// Text that reads back exactly, but for a NaN's payload: a hex float, or a decimal integer.
   /// A pair is such as "(0x1p+0, -0x1p-60)".
   [[nodiscard]] std::string text(Encoding encoding) const;
+  /// `text`, with the payload of a NaN that is not the usual one: such as "-snan(0x1)".
+  [[nodiscard]] std::string argument_text(Encoding encoding) const;
+  /// The bits below a NaN's quiet bit. There is none for a number, nor for the NaNs that are read
+  /// from "nan" and "snan".
+  [[nodiscard]] std::optional<Encoding> unusual_payload(Encoding encoding) const;
   /// The bits in memory, such as "0x3f800000".
   [[nodiscard]] std::string bits_text(Encoding encoding) const;
   /// In decimal, with enough digits to tell it from its neighbours.

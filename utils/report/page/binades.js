@@ -102,6 +102,8 @@ function binadeView(detail, choose) {
   const slider = element("input", {type: "range", min: 0, max: binades.length - 1, ariaLabel: "Binade"});
   const picked = box("picked");
   const callOf = (one) => `${detail.function}(${one.input.join(", ")})`;
+  // Only a NaN's payload has characters that a shell reads.
+  const shellWord = (number) => (number.includes("(") ? `'${number}'` : number);
   // The largest error may be allowed, or even correct, while a smaller one breaks the limit.
   const worstKey = (one) => [one.breaks ? 0 : 1, detail.worst.startsWith(callOf(one)) ? 0 : 1, -one.size];
   const worst = binades.indexOf(sortedBy(binades, worstKey)[0]);
@@ -111,7 +113,7 @@ function binadeView(detail, choose) {
     slider.ariaValueText = `${binadeText(one)}: ${one.error} ULP${one.breaks ? ", over the limit" : ""}; ` +
       `${commas(one.misrounded)} of ${commas(one.inputs)} misrounded`;
     refill(picked, paragraph(slider.ariaValueText, ". Worst: ", code(callOf(one))),
-           command(detail.explain && `${detail.explain} ${one.input.join(" ")}`));
+           command(detail.explain && `${detail.explain} ${one.input.map(shellWord).join(" ")}`));
     for (const canvas of plot.querySelectorAll("canvas")) Chart.getChart(canvas)?.draw();
   };
   const plot = binadeChart(binades, detail.plainLimit ?? Infinity, () => Number(slider.value), choose);

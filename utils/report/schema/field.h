@@ -16,6 +16,8 @@ namespace fpmath::report {
 [[nodiscard]] inline bool is_float_text(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   if (text == "inf" || text == "nan" || text == "snan") return true;
+  if ((text.starts_with("nan(") || text.starts_with("snan(")) && text.ends_with(')'))
+    text = text.substr(0, text.size() - 1).substr(text.find('(') + 1);
   return !text.empty() && text.front() >= '0' && text.front() <= '9' &&
          text.find_first_not_of("0123456789abcdefxp.+-ABCDEFXP") == std::string_view::npos;
 }

@@ -80,10 +80,8 @@ void CpuSubject::note_change(const Batch& batch, std::size_t index, States state
     signals.entries[index / signals.run].flags |= Raised::changed_modes;
   const Input input = input_at(operation().signature, batch, index);
   const std::scoped_lock lock(change_mutex_);
-  if (!change_.text.empty() && change_.input <= input) return;
-  const std::string change = describe_change(states.before, states.after);
-  change_ = {input, fmt::format("{}: {}", SideEffect::change_of_mode, change),
-             fmt::format("{} {}, and does not restore that", operation().call(input), change)};
+  Input& lowest = changes_.try_emplace(states, input).first->second;
+  lowest = std::min(lowest, input);
 }
 
 Observation CpuSubject::observe(const Input& input, Mode mode, Signals before) const {
@@ -106,11 +104,19 @@ std::string CpuSubject::reproducer(const Repeat& repeat) const {
   return cpu_reproducer(*this, linkage_, repeat);
 }
 
-SideEffect CpuSubject::remark() const {
-  return change_.text.empty() ? remark_on_memory() : change_;
+SideEffects CpuSubject::side_effects() const {
+  SideEffects effects = effects_on_memory();
+  for (const auto& [states, input] : changes_) {
+    const std::string change = describe_change(states.before, states.after);
+    merge_effects(
+        effects,
+        {{input, fmt::format("{}: {}", SideEffect::change_of_mode, change),
+          fmt::format("{} {}, and does not restore that", operation().call(input), change)}});
+  }
+  return effects;
 }
 
-SideEffect CpuSubject::remark_on_memory() const {
+SideEffects CpuSubject::effects_on_memory() const {
   if (!tried_) return {};
   const auto [inputs, mode] = *tried_;
   const auto memory_after = [this, in = mode](const Input& input) {
@@ -123,11 +129,11 @@ SideEffect CpuSubject::remark_on_memory() const {
   };
   // Both inputs have been called before, so whatever is set up once has been.
   if (memory_after(inputs[0]) == memory_after(inputs[1])) return {};
-  return {no_input, "static_memory",
-          fmt::format(
-              "{} writes to static memory: if threads call it at once, it may give a result that "
-              "does not repeat in a lone call. Here each had its own process",
-              info().symbol)};
+  return {{no_input, "static_memory",
+           fmt::format(
+               "{} writes to static memory: if threads call it at once, it may give a result that "
+               "does not repeat in a lone call. Here each had its own process",
+               info().symbol)}};
 }
 
 double CpuSubject::time(const Batch& batch, Mode mode, TimingKind timing) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "fpmath/utils/subject/native/environment_change.h"
@@ -23,7 +24,7 @@ class CpuSubject final : public Subject {
         bare_(bare ? std::move(bare) : kernel_),
         linkage_(std::move(linkage)) {}
 
-  /// Has `remark` say whether calls keep changing this memory.
+  /// Has `side_effects` say whether calls keep changing this memory.
   void watch(std::vector<std::span<const char>> memory) { watched_ = std::move(memory); }
 
   /// Its entry is null unless it was set.
@@ -35,7 +36,7 @@ class CpuSubject final : public Subject {
   void call(const Batch& batch, Mode mode) const override;
   [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override;
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
-  [[nodiscard]] SideEffect remark() const override;
+  [[nodiscard]] SideEffects side_effects() const override;
   [[nodiscard]] double time(const Batch& batch, Mode mode, TimingKind timing) const override;
 
   /// The bare calls: no mode is set, and no exception is caught.
@@ -46,6 +47,8 @@ class CpuSubject final : public Subject {
   struct States {
     ControlState before;
     ControlState after;
+
+    friend auto operator<=>(const States&, const States&) = default;
   };
   [[nodiscard]] States call_and_observe(const Batch& batch, Mode mode,
                                         ControlState from = program_state()) const;
@@ -56,14 +59,14 @@ class CpuSubject final : public Subject {
   /// Says whether any call changed the mode again.
   [[nodiscard]] bool find_changes_of_mode(const Batch& batch, Mode mode) const;
   void note_change(const Batch& batch, std::size_t index, States states) const;
-  [[nodiscard]] SideEffect remark_on_memory() const;
+  [[nodiscard]] SideEffects effects_on_memory() const;
 
   BatchFunction kernel_;
   BatchFunction bare_;
   Linkage linkage_;
   NativeCode code_;
-  /// The lowest input seen to change the control state, and what it did.
-  mutable SideEffect change_;
+  /// The lowest input seen to make each change of the control state.
+  mutable std::map<States, Input> changes_;
   /// The ends of the first batch that has two, and its mode.
   mutable std::optional<std::pair<std::array<Input, 2>, Mode>> tried_;
   mutable std::mutex change_mutex_;

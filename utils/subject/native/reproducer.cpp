@@ -241,8 +241,12 @@ std::string c_literal(Type type, Encoding encoding) {
   const Classes kind = type.class_of(encoding);
   if ((kind & (infinities | nans)) == 0) return type.text(encoding) + std::string(suffix);
   const char* word = kind == signaling_nans ? "nans" : kind == quiet_nans ? "nan" : "inf";
+  std::string tag = (kind & nans) != 0 ? "\"\"" : "";
+  // A narrower number is converted from a float, and so keeps the float's leading bits.
+  if (const std::optional<Encoding> payload = type.unusual_payload(encoding))
+    tag = fmt::format("\"{:#x}\"", *payload << std::max(0, 24 - type.precision()));
   return fmt::format("{}__builtin_{}{}({})", encoding >> (type.width() - 1) != 0 ? "-" : "", word,
-                     suffix, (kind & nans) != 0 ? "\"\"" : "");
+                     suffix, tag);
 }
 
 CallText call_text(const Subject& subject, const Linkage& linkage, const Repeat& repeat) {

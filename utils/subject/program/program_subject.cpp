@@ -79,23 +79,24 @@ Dependencies ProgramSubject::opened() const {
   return opened_;
 }
 
-SideEffect ProgramSubject::remark() const {
+SideEffects ProgramSubject::side_effects() const {
   const std::scoped_lock lock(mutex_);
-  return change_;
+  if (!changing_input_) return {};
+  return {{*changing_input_, SideEffect::change_of_mode,
+           fmt::format("{} {}, and does not restore that", operation().call(*changing_input_),
+                       change_of_modes)}};
 }
 
 void ProgramSubject::note_change(const Input& input, Mode mode) const {
   const std::scoped_lock lock(mutex_);
-  if (!change_.text.empty() && change_.input <= input) return;
-  change_ = {
-      input, SideEffect::change_of_mode,
-      fmt::format("{} {}, and does not restore that", operation().call(input), change_of_modes)};
+  if (changing_input_ && *changing_input_ <= input) return;
+  changing_input_ = input;
   mode_of_change_ = mode;
 }
 
 bool ProgramSubject::has_changed_modes(const Input& input, Mode mode) const {
   const std::scoped_lock lock(mutex_);
-  return !change_.text.empty() && change_.input == input && mode_of_change_ == mode;
+  return changing_input_ == input && mode_of_change_ == mode;
 }
 
 std::span<const Raised> ProgramSubject::request(const Connections::Lease& connection,

@@ -30,7 +30,7 @@ class ProgramSubject final : public Subject {
   [[nodiscard]] bool has_signals() const override { return has_signals_; }
   void call(const Batch& batch, Mode mode) const override;
   [[nodiscard]] Observation observe(const Input& input, Mode mode, Signals before) const override;
-  [[nodiscard]] SideEffect remark() const override;
+  [[nodiscard]] SideEffects side_effects() const override;
   [[nodiscard]] std::string reproducer(const Repeat& repeat) const override;
   [[nodiscard]] Dependencies opened() const override;
 
@@ -59,7 +59,7 @@ class ProgramSubject final : public Subject {
   mutable std::mutex mutex_;
   mutable Dependencies opened_;
   /// The lowest input that was seen to leave other modes.
-  mutable SideEffect change_;
+  mutable std::optional<Input> changing_input_;
   mutable Mode mode_of_change_;
 };
 

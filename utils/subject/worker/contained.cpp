@@ -94,12 +94,12 @@ class ContainedSubject final : public Subject {
     }
   }
 
-  [[nodiscard]] SideEffect remark() const override {
-    SideEffect first;
+  [[nodiscard]] SideEffects side_effects() const override {
+    SideEffects effects;
     for (const Hosts::Lease& host : hosts_->take_all_idle()) {
       if (!host->is_running() || !host->subjects.contains(number_)) continue;
       try {
-        first.merge(reply_as<SideEffect>(ask(*host, Ask::remark, "")));
+        merge_effects(effects, reply_as<SideEffects>(ask(*host, Ask::effects, "")));
       } catch (const WorkerFailure& failure) {
         throw SubjectFailure(
             fmt::format("{} after its calls had returned; this input was among the last",
@@ -107,7 +107,7 @@ class ContainedSubject final : public Subject {
             host->last_call.first, host->last_call.second);
       }
     }
-    return first;
+    return effects;
   }
 
   [[nodiscard]] Dependencies opened() const override {

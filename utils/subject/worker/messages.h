@@ -33,7 +33,7 @@ enum class Ask : std::uint32_t {
         ///< and those.
   observe,     ///< `Input`, `Mode` and `Signals`: `Observation`.
   reproducer,  ///< `Repeat`: the text.
-  remark,      ///< Nothing: `SideEffect`.
+  effects,     ///< Nothing: `SideEffects`.
   paths,       ///< `PathRequest`: `Paths`. The arena's room starts with the input in hand.
 };
 

@@ -69,7 +69,7 @@ class Server {
       return packed(subject.observe(input, mode, signals));
     }
     if (ask == Ask::reproducer) return packed(subject.reproducer(unpack<Repeat>(request)));
-    if (ask == Ask::remark) return packed(subject.remark());
+    if (ask == Ask::effects) return packed(subject.side_effects());
     if (ask == Ask::paths) {
       // What a watched call prints is not the subject's.
       const Descriptor nowhere(::open("/dev/null", O_WRONLY));
