@@ -3,32 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 
-#include "fpmath/utils/support/random.h"
-
 #include "fpmath/utils/support/printable.h"
+#include "fpmath/utils/support/random.h"
 
 namespace fpmath {
 namespace {
 
 Ordinal draw_one(const NumberLine& line, const Range& range, std::mt19937_64& random) {
   const Stretch stretch = range.stretches[random() % range.stretches.size()];
-  const double low = line.value(stretch.first);
-  const double high = line.value(stretch.last);
-  if (range.name == "finite" || !std::isfinite(low) || !std::isfinite(high)) {
+  const Real low = line.exact(stretch.first);
+  // Doubles lack the range of the wide formats.
+  Real value(128);
+  mpfr_sub(value, line.exact(stretch.last), low, MPFR_RNDN);
+  if (range.name == "finite" || mpfr_number_p(value) == 0)
     return stretch.at(Random(random()).wide_up_to(stretch.width()));
-  }
-  const double value = std::lerp(low, high, std::uniform_real_distribution()(random));
+  mpfr_mul_d(value, value, std::uniform_real_distribution()(random), MPFR_RNDN);
+  mpfr_add(value, value, low, MPFR_RNDN);
   return std::clamp(line.round(value), stretch.first, stretch.last);
 }
 
 }  // namespace
 
 std::string name_of(const Ranges& ranges) {
-  const bool alike = ranges.front().name == ranges.back().name;
-  return alike ? ranges.front().name : ranges.front().name + ',' + ranges.back().name;
+  const bool alike = std::ranges::count(ranges, ranges[0].name, &Range::name) == std::ssize(ranges);
+  return alike ? ranges[0].name : name_of_row(ranges);
 }
 
 Columns Workload::draw(const Operation& operation, std::size_t count) const {

@@ -5,7 +5,7 @@
 #include "fpmath/tools/commands.h"
 #include "fpmath/tools/options.h"
 #include "fpmath/tools/subject_options.h"
-#include "fpmath/utils/conform/on_paths.h"
+#include "fpmath/utils/conform/conform.h"
 #include "fpmath/utils/report/assessment.h"
 #include "fpmath/utils/report/schema/writer.h"
 #include "fpmath/utils/report/text/conformance_report.h"
@@ -36,8 +36,7 @@ ExitStatus run(const ConformArguments& options, bool modes_named) {
   ConformOptions rules = options.conform;
   if (rules.errno_policy == ErrnoPolicy::automatic)
     rules.errno_users = options.subjects.errno_users(selection, options.functions);
-  std::vector<Conformance> reports = check_conformance(selection.subjects, rules);
-  add_findings_on_paths(selection.subjects, rules, reports);
+  const std::vector<Conformance> reports = check_conformance(selection.subjects, rules);
   report::Document document = report::stored_conformance(reports);
   report::add_not_judged(document, selection.left_out, /*has_limit=*/true);
   print_unless_json(options.json, report::conformance_text(

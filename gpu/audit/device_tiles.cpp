@@ -16,7 +16,7 @@ constexpr std::uint64_t least_row_on_device = 1 << 16;
 
 bool is_checked_exactly(const Operation& operation) {
   const Type result = operation.result_type();
-  return has_quick_doubles(operation) && operation.function->quick <= Quick::last_in_doubles &&
+  return has_quick_doubles(operation) && operation.function->quick <= Quick::last_exact &&
          !operation.is_judged_by_distance() &&
          (result == operation.type ||
           (result.is_integer() && !result.is_unsigned() && result.width() >= 32));

@@ -14,7 +14,7 @@ add_dependencies(check-fpmath fpmath-manual fpmath_llvm_libc_compat)
 
 # Never built: it gives clang-tidy the flags of the sources that users build by hand.
 add_library(example_sources OBJECT EXCLUDE_FROM_ALL ../../examples/consumer/tiny_test.cpp
-  ../../examples/consumer/tiny_expf.c ../../benchmarks/c23_functions.c ../../tools/accuracy/call.c)
+  ../../examples/consumer/tiny_expf.c ../../tools/accuracy/call.c)
 set_source_files_properties(../../tools/accuracy/call.c
   PROPERTIES COMPILE_DEFINITIONS "DECLARATION=void f(void*);CALL=f(slot)")
 target_link_libraries(example_sources PRIVATE fpmath::testing)

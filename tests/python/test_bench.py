@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import document
 
+ONE_ROW = ["--benchmark_filter=function/throughput", "--benchmark_min_time=0.001"]
 # It aborts on an input outside its range, or in the wrong denormal mode.
 PICKY = """float expf(float x) {
   volatile float tiny = 0x1p-140f;
@@ -25,6 +26,18 @@ def test_every_row_runs(fpmath):
     assert [row["inputs"] for row in rows[6:]] == [8389] * 5 + [256] * 2
     assert rows[6]["mpfr_share"] < 0.1 and rows[-1]["mpfr_share"] == 1
     assert all(row["real_time"] > 0 for row in rows)
+
+
+@pytest.mark.parametrize("bounds", ["1e400:1e500", "1e-4000:2e-4000"])
+def test_inputs_are_spread_over_a_range_that_doubles_lack(fpmath, bounds):
+    code = "_Float128 expf128(_Float128 x) { static _Float128 last; if (x > last && last > 0) __builtin_trap(); "
+    Path("rising.c").write_text(code + "return last = x; }")
+    fpmath("bench", "--function", "expf128", "--lib", "./rising.c", "--range", bounds, *ONE_ROW, status=3)
+
+
+def test_a_rows_name_has_every_range(fpmath):
+    ranges = ["--range", "1:2", "--range", "3:4", "--range", "1:2"]
+    assert "/fma/1:2,3:4,1:2/" in fpmath("bench", "--function", "fma", *ranges, "--benchmark_list_tests").stdout
 
 
 def test_a_crash_names_its_input(fpmath):

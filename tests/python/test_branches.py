@@ -10,7 +10,9 @@ from support import cc
 
 pytestmark = pytest.mark.skipif(os.environ.get("FPMATH_WATCHES") == "0", reason="this build watches no code")
 
-PRELUDE = """#include <math.h>
+PRELUDE = """#include <errno.h>
+#include <fenv.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,7 +167,7 @@ def test_the_lines_of_unreached_branches_and_a_cover_are_given(fpmath, range_):
                 return exp(x);
               }"""
     branches = search(fpmath, "exp", source(code), "--range", range_, "--export", "cover.wc")["branches"]
-    assert [(Path(one["file"]).name, one["line"]) for one in branches["unreached"]] == [("f.c", 7)]
+    assert [(Path(one["file"]).name, one["line"]) for one in branches["unreached"]] == [("f.c", PRELUDE.count("\n") + 2)]
     assert 0 < branches["reached"] < branches["total"]
     special = float.fromhex("0x1.0000000012345p0")
     assert f"{special.hex()} # {float(Decimal(special).exp()).hex()}\n" in Path("cover.wc").read_text()
@@ -229,6 +231,47 @@ def test_conform_finds_a_wrong_flag_behind_a_branch(fpmath):
     fpmath(*words, stripped(code, "-DBITS=bits(x) + 1"))
     found = fpmath(*words, stripped(code, "-DBITS=0x4012345678900000"), status=1).stdout
     assert "spurious-divbyzero" in found and "exp(0x1.23456789p+2)" in found
+
+
+def exp_then(statement, *flags):
+    """It runs the statement only in a narrow band."""
+    band = "isgreater(x, 41.25) && isless(x, 41.2500001)"
+    code = f"double f(double x) {{ double y = exp(x); if ({band}) {{ {statement} }} return y; }}"
+    return ["--symbol", "f", "--lib", stripped(code, *flags)]
+
+
+@pytest.mark.parametrize(
+    "statement, rule",
+    [
+        ("feclearexcept(FE_DIVBYZERO);", "cleared-flag"),
+        ("errno = 0;", "errno-cleared"),
+        ("if (errno == EDOM) y *= 2;", "stale-state"),
+    ],
+)
+def test_conform_tries_stale_signals_behind_a_branch(fpmath, statement, rule):
+    assert rule in fpmath("conform", "exp", *exp_then(statement), status=1).stdout
+
+
+def test_strict_holds_behind_a_branch(fpmath):
+    words = ["conform", "exp", "--rounding", "nearest"]
+    fpmath(*words, "--strict", *exp_then("volatile double unused = y;"))
+    fpmath(*words, *exp_then("y /= 2;"))
+    assert "wild-result" in fpmath(*words, "--strict", *exp_then("y /= 2;"), status=1).stdout
+
+
+def test_errno_is_checked_if_only_a_branch_sets_it(fpmath):
+    band = "isgreater(x, 41.25) && isless(x, 41.2500001)"
+    code = f"double f(double x) {{ if ({band}) errno = EDOM; return atan(x); }}"
+    assert "spurious-errno" in fpmath("conform", "atan", "--symbol", "f", "--lib", stripped(code), status=1).stdout
+
+
+def test_check_finds_a_broken_rule_behind_a_branch_and_knows_it_again_in_another_build(fpmath):
+    words = ["check", "limits.txt", "--only", "exp", "--quick"]
+    fpmath(*words, *exp_then("volatile double unused = y;"), "--update")
+    fault = "feraiseexcept(FE_INVALID);"
+    assert "invalid" in fpmath(*words, *exp_then(fault), status=1).stdout
+    fpmath(*words, *exp_then(fault), "--update")
+    fpmath(*words, *exp_then(fault, "-O0"))
 
 
 def test_diff_finds_a_branch_that_moved(fpmath):

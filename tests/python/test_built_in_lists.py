@@ -31,6 +31,14 @@ def test_an_error_that_only_the_hardest_cases_show(fpmath, name, bounds):
     assert hard["misrounds_from"] >= 50 and "built_in" not in hard and "correct on" not in text
 
 
+def test_another_name_for_a_function_has_its_list(fpmath):
+    Path("nearly.c").write_text(SUBJECT)
+    lib = ["--lib", "nearly.c", "--symbol", "nearly", "--cflags=-DFUNC=log1pf128 -DULPS=0x1p-51"]
+    words = [*lib, "--range=0.25:1e300", "--correctly-rounded", "--count", 1]
+    first, other = (fpmath.json("audit", name, *words, status=1)["results"][0] for name in ("log1p", "logp1"))
+    assert other["hard"]["misrounds_from"] == first["hard"]["misrounds_from"] >= 50
+
+
 def test_a_pass_names_the_cases_that_it_covers(fpmath):
     listed = [float.fromhex(line) for line in (LISTS / "sin.wc").read_text().splitlines()[2:]]
     count = sum(1 <= x <= 16 for x in listed)

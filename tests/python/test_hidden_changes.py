@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -143,3 +144,34 @@ def test_both_oracles_judge_a_long_stretch_on_a_boundary(fpmath):
     words = "audit --reference sin(x)^2+cos(x)^2 --format binary32 --range 1:0x1.001ffep0 --max-ulp 1".split()
     (row,) = fpmath.json(*words, *subject)["results"]
     assert (row["inputs"], row["undecided"]) == (4096, 0)
+
+
+def test_one_change_of_mode_hides_no_other(fpmath):
+    def changing(name, more):
+        change = f"if (x == 1.25f) fesetround(FE_UPWARD); {more}"
+        return library(name, f"float f(float x) {{ float y = sqrtf(x); {change} return y; }}")
+
+    old, new = changing("old.so", ""), changing("new.so", "if (x == 1.5f) fesetround(FE_DOWNWARD);")
+    Path("inputs.wc").write_text("1.25\n1.5\n")
+    words = ["audit", "sqrtf", "--inputs", "inputs.wc"]
+    fpmath(*words, *old, "--json", "old.json")
+    warned = fpmath(*words, *new, "--json", "new.json").stdout
+    assert "rounding to up" in warned and "rounding to down" in warned
+    assert "rounding to down" in fpmath("compare", "old.json", "new.json", status=1).stdout
+    events = fpmath.json("diff", *words[1:], *old[:2], *new, "--no-worse", status=1)["events"]
+    assert ["rounding to down" in one["text"] for one in events if one["fails"]] == [True]
+
+
+@pytest.mark.parametrize("bits, text", [("0x7f800001", "snan(0x1)"), ("0xffc00005", "-nan(0x5)")])
+def test_a_failure_at_one_nan_repeats(fpmath, bits, text):
+    source = f"float f(float x) {{ union {{ float f; unsigned u; }} b = {{x}}; return b.u == {bits} ? 0 : x + x; }}"
+    subject = library("nan.so", source)
+    Path("inputs.wc").write_text(f"0x7fc00000\n{bits}\n")
+    words = ["audit", "sqrtf", *subject, "--inputs", "inputs.wc", "--encodings", "--max-ulp", 1]
+    (row,) = fpmath.json(*words, status=1)["results"]
+    assert row["worst_input"] == [text] and row["again"].endswith(f" '{text}'")
+    fpmath("explain", "--json", "again.json", *shlex.split(row["again"])[2:], status=None)
+    (again,) = json.loads(Path("again.json").read_text())["results"]
+    assert again["result"] == "0x0p+0" and f'("{text[-4:-1]}")' in again["reproducer"]
+    fpmath("report", "report.json", "-o", "report.md", status=None)
+    assert f"-- '{text}'" in Path("report.md").read_text()

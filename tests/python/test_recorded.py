@@ -101,3 +101,9 @@ def test_a_column_of_flags_is_judged_wherever_it_stands(fpmath, columns):
     for flags, status in ("10", 0), ("00", 1):
         Path("calls.csv").write_text(f"Flags,x,result\n{flags},-1,nan\n")
         fpmath("audit", "sqrtf", "--results", "calls.csv", *columns, "--correctly-rounded", status=status)
+
+
+@pytest.mark.parametrize("suffix", ["", "f", "L"])
+def test_a_number_that_the_format_lacks_is_refused(fpmath, suffix):
+    judge(fpmath, "sqrtf", f"0x1p0{suffix},1")
+    assert "has no number" in judge(fpmath, "sqrtf", f"0x1.00000001p0{suffix},1", status=2).stderr

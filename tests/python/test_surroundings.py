@@ -142,6 +142,22 @@ def test_an_integer_may_vary_only_where_c_leaves_it_open(fpmath):
     assert "stale-state" in fpmath("conform", "frexpf", *faulty, status=1).stdout
 
 
+def test_an_integer_result_may_not_depend_on_the_calls_before_it(fpmath):
+    ilogb = library("int f(float x) { return ilogbf(x) + (isnormal(x) && fetestexcept(FE_INVALID)); }")
+    assert "lanes" in rules(fpmath, "conform", "ilogbf", *ilogb)
+
+
+def test_a_known_failure_does_not_change_with_an_integer_that_c_leaves_open(fpmath):
+    def remquo(open_value):
+        change = f"if (isnan(r)) *q = {open_value}; else if (x > 1 && x < 2) *q += 1;"
+        return library(f"float f(float x, float y, int* q) {{ float r = remquof(x, y, q); {change} return r; }}")
+
+    words = ["check", "limits.txt", "--only", "remquof", "--quick"]
+    fpmath(*words, *remquo(5), "--update")
+    assert "over-limit" in Path("limits.txt").read_text()
+    fpmath(*words, *remquo(6))
+
+
 def test_a_diff_counts_a_second_result_only_where_c_fixes_it(fpmath):
     Path("lib.c").write_text(HEADERS + "float frexpf(float x, int* e) { *e = 77; return x; }")
     cc("-w", "-fPIC", "-shared", "-fno-builtin", "lib.c", "-o", "lib.so")

@@ -1,7 +1,7 @@
 """Picks from a record of fpmath the calls that it says are faulty."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from libraries import CORRECT, library_named
 from records import Json, operation_of, subject_of
@@ -23,11 +23,6 @@ class Claim:
     @property
     def call(self) -> str:
         return " ".join([self.rounding, *self.input])
-
-    def readings(self) -> list["Claim"]:
-        """A report omits a NaN's payload, on which a value may depend. So the least one is tried too."""
-        least = tuple(word + "(0x1)" * word.endswith("nan") for word in self.input)
-        return [self, replace(self, input=least)] if least != self.input and self.rule in ("value", "error") else [self]
 
 
 def audit_claims(row: Json, output: int, bound: float, every_binade: bool) -> Iterator[Claim]:
@@ -74,5 +69,4 @@ def claims_of(record: Json) -> list[Claim]:
 
 def unrepeated(record: Json) -> list[Claim]:
     """The claims that still lack their plain call."""
-    readings = (one for claim in claims_of(record) for one in claim.readings())
-    return [claim for claim in readings if claim.input and claim.call not in record["calls"]]
+    return [claim for claim in claims_of(record) if claim.input and claim.call not in record["calls"]]

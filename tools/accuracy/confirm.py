@@ -177,10 +177,9 @@ def confirm(record: Json, claim: Claim) -> Defect:
         same = [one for one in words if one == INVALID or text(parse(one)) == text(parse(claim.result))]
         if not same and mixes_lanes(operation.results[claim.output], words):
             return lanes_defect(words)
-        # A report omits the payload of a NaN argument, on which a wrong result may depend.
-        if not same and not any(map(is_nan, x)):
+        if not same:
             raise Refuted(f"the plain call gives {' or '.join(words)}, not {claim.result}")
-        word = (same or words)[0]
+        word = same[0]
     if claim.rule == "lanes":
         return lanes_defect(words)
 
@@ -206,14 +205,3 @@ def confirm(record: Json, claim: Claim) -> Defect:
     if any("snan" in one for one in claim.input):
         deserved.add("invalid")
     return signal_defect(claim.rule, outcomes[0], deserved)
-
-
-def confirm_any(record: Json, claim: Claim) -> tuple[Claim, Defect]:
-    """The first of the claim's readings that holds."""
-    try:
-        return claim, confirm(record, claim)
-    except Refuted:
-        for other in claim.readings()[1:]:
-            with contextlib.suppress(Refuted):
-                return other, confirm(record, other)
-        raise

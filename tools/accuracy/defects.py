@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from claims import Claim, claims_of
 from columns import Column
-from confirm import Defect, Refuted, confirm_any
+from confirm import Defect, Refuted, confirm
 from libraries import LARGE_ERROR
 from records import Json, operation_of, subject_of
 from tables import code, figure, table
@@ -53,7 +53,7 @@ def cases_of(records: list[Json]) -> tuple[list[Case], list[Case]]:
         case = functools.partial(Case, subject, base, forms[base])
         for claim in claims_of(record):
             try:
-                claim, defect = confirm_any(record, claim)
+                defect = confirm(record, claim)
             except Refuted as error:
                 refuted.append(case(claim, outputs[claim.output], Defect(claim.rule, str(error))))
                 continue

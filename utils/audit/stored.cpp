@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fpmath/utils/oracle/types/dyadic_arithmetic.h"
 #include "fpmath/utils/support/hash.h"
 
 namespace fpmath::inline audit {
@@ -14,11 +15,10 @@ struct HighWords {
 
   HighWords() = default;
   explicit HighWords(const Case& one)
-      : words{high(one.input[0]), high(one.input[1]), low(one.input[2]), high(one.input[2]),
-              low(one.input[3]),  high(one.input[3]), high(one.result)} {}
+      : words{upper_limb(one.input[0]), upper_limb(one.input[1]), lower_limb(one.input[2]),
+              upper_limb(one.input[2]), lower_limb(one.input[3]), upper_limb(one.input[3]),
+              upper_limb(one.result)} {}
 
-  static std::uint64_t low(Encoding x) { return static_cast<std::uint64_t>(x); }
-  static std::uint64_t high(Encoding x) { return static_cast<std::uint64_t>(x >> 64); }
   static Encoding join(std::uint64_t high, std::uint64_t low) { return Encoding{high} << 64 | low; }
 };
 
@@ -31,8 +31,7 @@ struct StoredCase {
   StoredCase() = default;
   explicit StoredCase(const Case& one) {
     if (one == Case{}) return;
-    low = {HighWords::low(one.input[0]) + 1, HighWords::low(one.input[1]) + 1,
-           HighWords::low(one.result)};
+    low = {lower_limb(one.input[0]) + 1, lower_limb(one.input[1]) + 1, lower_limb(one.result)};
     high = HighWords(one);
   }
 
@@ -95,15 +94,15 @@ std::vector<std::uint64_t> to_words(const Tally& tally) {
                     StoredCase(tally.worst.at),
                     {},
                     StoredCase(tally.breaches.first),
-                    {HighWords::low(tally.last_breach), HighWords::high(tally.last_breach)}};
+                    {lower_limb(tally.last_breach), upper_limb(tally.last_breach)}};
   for (int i = 0; i < outcome_count; ++i) parts.outcomes[i] = StoredCase(tally.outcomes[i].first);
   const auto& [inputs, absolute, relative, error_sum, signed_sum] = tally.measures;
   parts.measures = {std::bit_cast<std::uint64_t>(std::max(absolute.error, 0.0)),
                     std::bit_cast<std::uint64_t>(std::max(relative.error, 0.0))};
   parts.cases = {StoredCase(absolute.at), StoredCase(relative.at),
                  StoredCase(tally.undecided.first)};
-  parts.sums = {HighWords::low(error_sum), HighWords::high(error_sum), HighWords::low(signed_sum),
-                HighWords::high(signed_sum)};
+  parts.sums = {lower_limb(error_sum), upper_limb(error_sum), lower_limb(signed_sum),
+                upper_limb(signed_sum)};
   std::vector<std::uint64_t> words;
   words.reserve(sizeof(Tally) / sizeof(std::uint64_t));
   visit_words(tally, parts, [&](std::uint64_t word) { words.push_back(word); });
@@ -142,7 +141,7 @@ void from_words(std::span<const std::uint64_t> words, Tally& tally) {
 std::uint64_t hash_of_list(std::span<const Input> inputs) {
   std::uint64_t hash = hash_of({});
   for (const Input& input : inputs) {
-    hash = hash_word(HighWords::low(input[1]), hash_word(HighWords::low(input[0]), hash));
+    hash = hash_word(lower_limb(input[1]), hash_word(lower_limb(input[0]), hash));
     const HighWords rest({input});
     if (rest.words == HighWords().words) continue;
     for (const std::uint64_t word : rest.words) hash = hash_word(word, hash);

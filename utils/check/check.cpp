@@ -8,6 +8,7 @@
 
 #include "fpmath/utils/subject/wording.h"
 #include "fpmath/utils/support/progress.h"
+#include "fpmath/utils/support/sort_unique.h"
 
 namespace fpmath::check {
 
@@ -71,8 +72,7 @@ std::vector<Mode> Check::modes_of(const std::string& function) const {
   for (const std::string& named : {function, std::string("*")}) {
     for (const ProfileLine& line : file_.lines_of(named)) modes.push_back(line.mode());
   }
-  std::ranges::sort(modes, {}, [](Mode mode) { return std::pair(mode.denormals, mode.rounding); });
-  modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
+  sort_unique(modes, [](Mode mode) { return std::pair(mode.denormals, mode.rounding); });
   return modes;
 }
 

@@ -121,9 +121,11 @@ std::vector<Failure> rule_failures(const Conformance& conformance,
       }
     }
     Failure failure{{remark.tag}, remark.text, remark.call, remark.again};
-    // The loading of a library has no input, and the check of lanes may count more than it lists.
+    // The loading of a library has no input, a failure on its own paths lists none, and the check
+    // of lanes may count more than it lists.
     failure.id.count = finding->count - std::min<std::uint64_t>(finding->count, parts.size());
-    if (parts.empty()) failure.id.digest = folded(hash_of_text(finding->departure.detail));
+    if (parts.empty() && !finding->is_on_path)
+      failure.id.digest = folded(hash_of_text(finding->departure.detail));
     failures.push_back(summed(failure, parts, known, conformance.operation, conformance.subject));
   }
   return failures;

@@ -1,9 +1,9 @@
 fpmath_add_library(conform
   conform.cpp
   demands.cpp
+  function_check.cpp
   lanes.cpp
   observe.cpp
-  on_paths.cpp
   policy.cpp
   result_oracle.cpp
 )

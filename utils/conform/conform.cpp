@@ -1,28 +1,28 @@
 #include "fpmath/utils/conform/conform.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "fpmath/utils/conform/function_check.h"
 #include "fpmath/utils/conform/lanes.h"
 #include "fpmath/utils/conform/observe.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
 #include "fpmath/utils/inputs/range.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/subject/native/file_libraries.h"
+#include "fpmath/utils/subject/path_inputs.h"
 #include "fpmath/utils/subject/program/program_subject.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/support/parallel.h"
-#include "fpmath/utils/verdict/judge.h"
 
 namespace fpmath::inline conform {
 namespace {
 
-/// A lone call is slow, so side effects are sought only at the edge cases. Past this many, that is
-/// done in the first mode and the last only. A call that sets the mode changes one of them.
-constexpr std::size_t most_observed_in_every_mode = 768;
+/// See `PathRequest::effort`.
+constexpr std::uint64_t effort_for_rules = 50'000;
 
 /// Among these, an operation that rounds has the value (1 - 2^-precision) 2^emin. That is tiny by
 /// both of IEEE 754's rules, and yet rounds to the smallest normal number.
@@ -68,217 +68,93 @@ std::vector<Input> error_cases(const Operation& operation) {
   return inputs;
 }
 
-/// A call that starts with the signals `stale`, as earlier calls may leave them, must do what the
-/// `fresh` one did, which started with none. It must also leave those signals and the modes alone.
-std::vector<Departure> side_effects(const Subject& subject, const Input& input, Mode mode,
-                                    const Observation& fresh, Signals stale) {
-  const Observation seen = subject.observe(input, mode, stale);
-  std::vector<Departure> found;
-  if (const int cleared = stale.flags & ~seen.flags; cleared != 0) {
-    found.push_back({"cleared-flag", true,
-                     fmt::format("the call clears {}", fmt::join(flag_names(cleared), ", "))});
+/// The inputs that do not depend on the subject.
+RuleInputs fixed_inputs(const Operation& operation) {
+  std::vector<Input> inputs = edge_cases(operation);
+  const std::size_t edge_count = inputs.size();
+  if (operation.function->is_exact()) {
+    // Special values show no double rounding.
+    std::ranges::copy(aimed_inputs(operation, 1024, 0), std::back_inserter(inputs));
+    std::ranges::copy(near_ties(operation, 128), std::back_inserter(inputs));
+    std::ranges::copy(barely_tiny_cases(operation), std::back_inserter(inputs));
   }
-  if (seen.error_number == 0) found.push_back({"errno-cleared", true, "the call sets errno to 0"});
-  if (!seen.environment_change.empty())
-    found.push_back({"environment", true, "the call " + seen.environment_change});
-
-  const auto differs = [&](const std::string& what, int output = 0) {
-    found.push_back(
-        {"stale-state", true,
-         fmt::format("if errno was {}{} before the call, {}", errno_name(stale.error_number),
-                     stale.flags != 0 ? " and every flag was set" : "", what),
-         Departure::Topic::other, output});
-  };
-  for (int k = 0; k < std::ssize(subject.operation().signature.results()); ++k) {
-    if (seen.output[k] == fresh.output[k]) continue;
-    const Operation output = subject.operation().outputs().at(k);
-    if (!is_same_result(output, input, mode, seen.output[k], fresh.output[k]))
-      differs("the result is " + output.result_text(seen.output[k]), k);
-  }
-  if (const int changed = (seen.flags ^ fresh.flags) & FE_ALL_EXCEPT & ~stale.flags; changed != 0)
-    differs(fmt::format("it differs in {}", fmt::join(flag_names(changed), ", ")));
-  const int due = fresh.error_number != 0 ? fresh.error_number : stale.error_number;
-  if (seen.error_number != due && seen.error_number != 0)
-    differs("errno is then " + errno_name(seen.error_number));
-  return found;
+  return {std::move(inputs), edge_count};
 }
 
-/// Checks one C function, and fills the reports of its results.
-class FunctionCheck {
- public:
-  FunctionCheck(const Subject& subject, std::span<Conformance> reports)
-      : subject_(subject),
-        operation_(subject.operation()),
-        reports_(reports),
-        inputs_(edge_cases(operation_)),
-        edge_count_(inputs_.size()),
-        policy_(operation_, subject.lanes() > 1, has_flags(subject)) {
-    if (!operation_.function->is_exact()) return;
-    // Special values show no double rounding.
-    std::ranges::copy(aimed_inputs(operation_, 1024, 0), std::back_inserter(inputs_));
-    std::ranges::copy(near_ties(operation_, 128), std::back_inserter(inputs_));
-    std::ranges::copy(barely_tiny_cases(operation_), std::back_inserter(inputs_));
+void describe_scope(const Subject& subject, std::span<const Rounding> roundings,
+                    Conformance& report) {
+  if (!has_flags(subject)) report.unchecked.emplace_back("flags");
+  for (const Rounding rounding : all_roundings) {
+    if (std::ranges::count(roundings, rounding) == 0) report.unchecked.emplace_back(name(rounding));
   }
-
-  void run(const ConformOptions& options) {
-    if (!subject_.info().load_effect.empty()) {
-      reports_.front().findings.push_back(
-          {{"load-environment", true, "loading the library " + subject_.info().load_effect}});
-    }
-    std::ranges::copy_if(options.roundings, std::back_inserter(roundings_),
-                         [&](Rounding rounding) { return subject_.supports(rounding); });
-    for (Conformance& report : reports_) describe_scope(report);
-    for (const Rounding rounding : roundings_) {
-      seen_.push_back(observe_each(subject_, inputs_, {rounding}));
-      for (Conformance& report : reports_) report.calls += inputs_.size();
-      if (std::ranges::none_of(seen_.back(), &Observation::error_number)) continue;
-      for (Conformance& report : reports_) report.uses_errno = true;
-    }
-    check_calls();
-    if (subject_.has_signals() && !roundings_.empty()) check_flushing_is_kept();
-    if (subject_.lanes() > 1) {
-      for (Conformance& report : reports_) check_lanes(report);
-    } else if (subject_.has_signals() && !roundings_.empty()) {
-      check_array();
-    }
-    add_unseen_change_of_modes(subject_, reports_.front());
+  if (subject.operation().function->rules == CRules::none) {
+    report.leniency = "C has no rules for it, so only wrong-value can fail";
+  } else if (subject.lanes() > 1) {
+    report.leniency = "a vector function's flags, errno and directed modes are open";
   }
+}
 
- private:
-  void describe_scope(Conformance& report) const {
-    if (!has_flags(subject_)) report.unchecked.emplace_back("flags");
-    for (const Rounding rounding : all_roundings) {
-      if (std::ranges::count(roundings_, rounding) == 0)
-        report.unchecked.emplace_back(name(rounding));
-    }
-    if (operation_.function->rules == CRules::none) {
-      report.leniency = "C has no rules for it, so only wrong-value can fail";
-    } else if (subject_.lanes() > 1) {
-      report.leniency = "a vector function's flags, errno and directed modes are open";
-    }
-  }
+void check_lanes(const Subject& subject, Conformance& report) {
+  const auto found = find_lane_dependence(subject, report.operation.result_index());
+  if (!found) return;
+  const std::string detail =
+      fmt::format("{}, the result is {}", found->place, report.operation.result_text(found->mixed));
+  report.findings.push_back({{"lanes", true, detail},
+                             found->input,
+                             found->alone,
+                             {Rounding::nearest},
+                             found->count,
+                             found->count});
+  for (const Input& input : found->inputs)
+    report.findings.back().cases[input] = {Rounding::nearest};
+}
 
-  /// What a lone call for this input and mode starts with, each in turn. Every edge case meets both
-  /// of the library's values of errno. With every flag set, one that errno brings on would not
-  /// show, so a few start with errno alone too.
-  [[nodiscard]] std::vector<Signals> stale_signals(std::size_t input, std::size_t mode) const {
-    const bool is_first = mode == 0;
-    const bool is_last = mode + 1 == roundings_.size();
-    if (!subject_.has_signals() || input >= edge_count_ ||
-        (edge_count_ > most_observed_in_every_mode && !is_first && !is_last))
-      return {};
-    std::vector<Signals> all;
-    if (is_first) all.push_back({FE_ALL_EXCEPT, ERANGE});
-    if (is_last) all.push_back({FE_ALL_EXCEPT, EDOM});
-    if (all.empty()) all.push_back({FE_ALL_EXCEPT, EILSEQ});
-    if (is_first && input % 8 == 0) all.push_back({0, input % 16 == 0 ? ERANGE : EDOM});
-    return all;
-  }
-
-  /// The modes of an input share one evaluation, but the examples come from the first mode.
-  void check_calls() {
-    std::vector<std::vector<std::pair<std::size_t, Departure>>> found(roundings_.size());
-    for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      for (std::size_t mode = 0; mode < roundings_.size(); ++mode) {
-        const Rounding rounding = roundings_[mode];
-        std::vector<Departure> all = policy_.departures(inputs_[i], rounding, seen_[mode][i]);
-        for (const Signals stale : stale_signals(i, mode)) {
-          for (Departure& one :
-               side_effects(subject_, inputs_[i], {rounding}, seen_[mode][i], stale)) {
-            const auto is_same = [&](const Departure& other) {
-              return other.rule == one.rule && other.output == one.output;
-            };
-            if (std::ranges::none_of(all, is_same)) all.push_back(std::move(one));
-          }
-        }
-        for (Departure& departure : all) {
-          if (departure.topic != Departure::Topic::open_inexact)
-            found[mode].emplace_back(i, std::move(departure));
-        }
-      }
-    }
-    for (std::size_t mode = 0; mode < found.size(); ++mode) {
-      for (const auto& [i, departure] : found[mode]) record(departure, i, mode);
+/// Adds the rules that are broken only at the edges of the subject's own paths. What C leaves open
+/// is added only if it fails.
+void check_paths(const Subject& subject, std::span<const Rounding> roundings, bool strict,
+                 std::span<Conformance> reports) {
+  const Operation& operation = subject.operation();
+  const std::vector<Input> inputs =
+      inputs_on_paths(subject, {.ranges = stretches_of(ranges_or_all(operation, {})),
+                                .starts = edge_cases(operation),
+                                .effort = effort_for_rules});
+  if (inputs.empty()) return;
+  std::vector<Conformance> on_paths(reports.size(), {operation, {}});
+  check_function(subject, {inputs, inputs.size()}, roundings, on_paths);
+  for (std::size_t k = 0; k < reports.size(); ++k) {
+    Conformance& report = reports[k];
+    report.calls += on_paths[k].calls;
+    report.uses_errno = report.uses_errno || on_paths[k].uses_errno;
+    for (const RuleFinding& found : on_paths[k].findings) {
+      const Departure& departure = found.departure;
+      const auto is_same = [&](const RuleFinding& known) {
+        return known.departure.has_rule_of(departure);
+      };
+      if ((departure.required || strict) && std::ranges::none_of(report.findings, is_same))
+        report.findings.push_back(
+            {departure, found.input, found.result, {found.roundings[0]}, 1, 0, {}, true});
     }
   }
+}
 
-  void record(const Departure& departure, std::size_t input, std::size_t mode) {
-    Conformance& report = reports_[std::min<std::size_t>(departure.output, reports_.size() - 1)];
-    const Rounding rounding = roundings_[mode];
-    auto known = std::ranges::find_if(report.findings, [&](const RuleFinding& other) {
-      return other.departure.rule == departure.rule &&
-             other.departure.required == departure.required;
-    });
-    if (known == report.findings.end()) {
-      known = report.findings.insert(
-          known,
-          {departure, inputs_[input], seen_[mode][input].output[departure.output], {}, 0, 0});
-    }
-    ++known->count;
-    if (input < edge_count_) ++known->edge_count;
-    known->cases[inputs_[input]].insert(rounding);
-    if (std::ranges::count(known->roundings, rounding) == 0) known->roundings.push_back(rounding);
+/// `reports` are those of the function's results.
+void check_subject(const Subject& subject, const ConformOptions& options,
+                   std::span<Conformance> reports) {
+  if (!subject.info().load_effect.empty()) {
+    reports.front().findings.push_back(
+        {{"load-environment", true, "loading the library " + subject.info().load_effect}});
   }
-
-  /// The other calls start with flushing off, so they cannot show that a function turns it off.
-  void check_flushing_is_kept() {
-    if (!subject_.supports(Denormals::ftz_daz)) return;
-    const Mode mode{roundings_.front(), Denormals::ftz_daz};
-    const auto seen = observe_each(subject_, std::span(inputs_).first(edge_count_), mode);
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-      if ((seen[i].flags & ~seen_.front()[i].flags & Raised::changed_modes) == 0) continue;
-      const std::string change = subject_.observe(inputs_[i], mode).environment_change;
-      record({"environment", true,
-              "under ftz-daz, the call " + (change.empty() ? "changes the modes" : change)},
-             i, 0);
-    }
+  std::vector<Rounding> roundings;
+  std::ranges::copy_if(options.roundings, std::back_inserter(roundings),
+                       [&](Rounding rounding) { return subject.supports(rounding); });
+  for (Conformance& report : reports) describe_scope(subject, roundings, report);
+  check_function(subject, fixed_inputs(subject.operation()), roundings, reports);
+  if (subject.lanes() > 1) {
+    for (Conformance& report : reports) check_lanes(subject, report);
   }
-
-  /// A function of an array may treat one element otherwise than many.
-  void check_array() {
-    const Columns together(operation_.signature, inputs_);
-    subject_.call(together.batch(), {roundings_.front()});
-    for (int output = 0; output < std::ssize(operation_.signature.results()); ++output) {
-      const Type type = operation_.signature.results()[output];
-      for (std::size_t i = 0; i < inputs_.size(); ++i) {
-        const Encoding alone = seen_.front()[i].output[output];
-        const Encoding result = together.result(output, i);
-        if (result == alone || is_same_result(operation_.outputs().at(output), inputs_[i],
-                                              {roundings_.front()}, result, alone))
-          continue;
-        record({"lanes", true, "among other inputs, the result is " + type.text(result),
-                Departure::Topic::other, output},
-               i, 0);
-      }
-    }
-  }
-
-  void check_lanes(Conformance& report) {
-    const auto found = find_lane_dependence(subject_, report.operation.result_index());
-    if (!found) return;
-    const std::string detail = fmt::format("{}, the result is {}", found->place,
-                                           report.operation.result_text(found->mixed));
-    report.findings.push_back({{"lanes", true, detail},
-                               found->input,
-                               found->alone,
-                               {Rounding::nearest},
-                               found->count,
-                               found->count});
-    for (const Input& input : found->inputs)
-      report.findings.back().cases[input] = {Rounding::nearest};
-  }
-
-  const Subject& subject_;
-  const Operation& operation_;
-  std::span<Conformance> reports_;
-  /// The edge cases come first.
-  std::vector<Input> inputs_;
-  std::size_t edge_count_;
-  Policy policy_;
-  std::vector<Rounding> roundings_;
-  /// By mode, and then by input.
-  std::vector<std::vector<Observation>> seen_;
-};
+  if (is_path(subject.info().library)) check_paths(subject, roundings, options.strict, reports);
+  add_unseen_change_of_modes(subject, reports.front());
+}
 
 }  // namespace
 
@@ -314,7 +190,7 @@ std::vector<Conformance> check_conformance(std::span<const std::unique_ptr<Subje
   parallel_for(starts.size() - 1, options.threads, [&](std::size_t i, int) {
     const auto own = std::span(reports).subspan(starts[i], starts[i + 1] - starts[i]);
     try {
-      FunctionCheck(*subjects[starts[i]], own).run(options);
+      check_subject(*subjects[starts[i]], options, own);
     } catch (const SubjectFailure& failure) {
       for (Conformance& report : own) report.failure = failure;
     }

@@ -27,6 +27,9 @@ struct RuleFinding {
   std::uint64_t edge_count = 1;
   /// Every input that breaks the rule, and the modes in which it does.
   std::map<Input, std::set<Rounding>> cases{};
+  /// Whether it is broken only on the subject's own paths. Their inputs change with the compiler,
+  /// so it has one example and lists no cases: two builds that break the rule compare as the same.
+  bool is_on_path = false;
 };
 
 /// For one result of a function. What concerns the whole call is in the first one's.

@@ -28,6 +28,10 @@ struct Departure {
   Topic topic = Topic::other;
   /// Which of the call's results it is about. Flags and errno count as the first's.
   int output = 0;
+
+  [[nodiscard]] bool has_rule_of(const Departure& other) const {
+    return rule == other.rule && required == other.required;
+  }
 };
 
 /// The rules for the calls of one C function. One thread at a time may use it.

@@ -11,6 +11,7 @@
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/subject/path_inputs.h"
 #include "fpmath/utils/support/packing.h"
+#include "fpmath/utils/support/sort_unique.h"
 
 namespace fpmath::diff {
 namespace {
@@ -19,11 +20,6 @@ namespace {
 /// each of those costs an exact value.
 constexpr std::uint64_t usual_inputs = 1 << 24;
 constexpr std::uint64_t usual_differences = 1 << 18;
-
-void sort_unique(std::vector<Input>& inputs) {
-  std::ranges::sort(inputs);
-  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
-}
 
 /// Draws inputs from the ranges. A *landmark* is an input near which subjects tend to go wrong.
 class Sampler {

@@ -70,11 +70,7 @@ std::optional<BuiltInList> built_in_list(const Operation& operation) {
   if (function.expression || operation.argument_type() != binary64 ||
       operation.result_type() != binary64)
     return std::nullopt;
-  // The results of sincos and of sincospi have the lists of sin, cos, sinpi and cospi.
-  constexpr std::string_view pair = "sincos";
-  const std::string name = function.name.starts_with(pair)
-                               ? std::string(function.output) + function.name.substr(pair.size())
-                               : function.name;
+  const std::string& name = function.same_as.empty() ? function.name : function.same_as;
   const auto file = std::ranges::find(list_files(), name, &ListFile::name);
   if (file == list_files().end()) return std::nullopt;
   return parse_list(operation, file->text);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fpmath/utils/support/error.h"
+#include "fpmath/utils/support/sort_unique.h"
 
 namespace fpmath::inline hard {
 namespace {
@@ -104,8 +105,7 @@ void HardFindings::thin_exact() {
 
 void HardFindings::tidy() {
   std::ranges::sort(exact_examples);
-  std::ranges::sort(cases, {}, &HardCase::x);
-  cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
+  sort_unique(cases, &HardCase::x);
   join(covered);
   join(families);
 

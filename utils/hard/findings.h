@@ -39,7 +39,7 @@ struct HardFindings {
   std::vector<HardCase> cases{};
   /// Dense families: every member is hard, or exact.
   std::vector<Progression> families{};
-  /// Those outside the families, and some or all of them.
+  /// The count of exact cases outside the families, and some or all of their inputs.
   UInt128 exact = 0;
   std::vector<Ordinal> exact_examples{};
   UInt128 not_finite = 0;

@@ -182,6 +182,7 @@ class WindowWalk {
 
   const HardGoal& goal_;
   const Curve& curve_;
+  /// The hardness that makes a family: the goal's, or else the precision.
   int dense_bits_;
   double allowed_;
   /// Only the cost of the first piece is wanted.
@@ -191,6 +192,7 @@ class WindowWalk {
   std::vector<Scanned> scanned_;
   double expected_hits_ = 0;
   bool is_void_ = false;
+  /// Nothing is covered yet, so the job goes on although its time is spent.
   bool fresh_ = true;
   HardFindings found_;
   Outlook outlook_{};

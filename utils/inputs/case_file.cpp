@@ -14,6 +14,7 @@
 #include "fpmath/utils/inputs/number.h"
 #include "fpmath/utils/inputs/unknown_form.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/support/sort_unique.h"
 #include "fpmath/utils/support/text.h"
 
 namespace fpmath::inline inputs {
@@ -238,8 +239,7 @@ void add_mirror_images(const Operation& operation, std::vector<Input>& inputs) {
     const std::size_t count = inputs.size();
     inputs.reserve(2 * count);
     for (std::size_t i = 0; i < count; ++i) change(inputs.emplace_back(inputs[i]));
-    std::ranges::sort(inputs);
-    inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+    sort_unique(inputs);
   };
   for (int k = 0; k < operation.arity(); ++k) {
     const Type type = operation.argument_type(k);

@@ -21,6 +21,12 @@ std::optional<Encoding> payload_in(const std::string& word) {
 
 }  // namespace
 
+std::optional<Real> parse_literal(const std::string& text) {
+  std::optional<Real> value = parse_real(text);
+  if (value || text.empty() || text.find_last_of("fFlL") != text.size() - 1) return value;
+  return parse_real(text.substr(0, text.size() - 1));
+}
+
 std::optional<Encoding> parse_number(std::string_view text, Type type, Rounding rounding) {
   const NumberLine line(type);
   const FormatLayout& info = line.info();
@@ -44,10 +50,7 @@ std::optional<Encoding> parse_number(std::string_view text, Type type, Rounding 
     if (!info.has_infinity) return parse_number(sign != 0 ? "-nan" : "nan", type);
     return sign | info.infinity() | info.min_normal() >> 2;
   }
-  std::optional<Real> value = parse_real(word);
-  if (!value && (word.ends_with('f') || word.ends_with('l'))) {
-    value = parse_real(word.substr(0, word.size() - 1));
-  }
+  const std::optional<Real> value = parse_literal(word);
   if (!value) return std::nullopt;
   const Encoding encoding = line.encoding(line.round(*value, rounding));
   if (mpfr_number_p(*value) != 0) return encoding;

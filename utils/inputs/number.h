@@ -8,6 +8,9 @@
 
 namespace fpmath::inline inputs {
 
+/// `parse_real`, which takes C's suffixes f and L too.
+[[nodiscard]] std::optional<Real> parse_literal(const std::string& text);
+
 /// The encoding of `text` rounded into the format. It takes what `strtod` takes, `snan`, and C's
 /// suffixes f and L. A NaN may have a payload, as in "snan(0x1)". For an integer type, it must be
 /// one of its values.

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "fpmath/utils/inputs/line.h"
+#include "fpmath/utils/inputs/number.h"
 #include "fpmath/utils/inputs/unknown_form.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/array_file.h"
@@ -90,7 +91,7 @@ int significant_digits(std::string_view text) {
 /// The digits that `text` has if it is a rounded spelling of `number`, and 0 if it is exact. Throws
 /// if it is neither: rounding it would judge a call that nobody made.
 int rounded_digits(const std::string& text, Type type, Encoding number) {
-  const std::optional<Real> written = parse_real(text);
+  const std::optional<Real> written = parse_literal(text);
   if (!written || mpfr_regular_p(written->get()) == 0) return 0;
   Real gap(64);
   mpfr_sub(gap, *written, type.exact(number), MPFR_RNDN);

@@ -7,6 +7,7 @@
 #include "fpmath/utils/inputs/line.h"
 #include "fpmath/utils/inputs/ties.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/support/sort_unique.h"
 
 namespace fpmath::inline inputs {
 namespace {
@@ -58,8 +59,7 @@ std::vector<Ordinal> huge_exponents(const NumberLine& line) {
 }
 
 std::vector<Input> sorted_without_repeats(std::vector<Input> inputs) {
-  std::ranges::sort(inputs);
-  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  sort_unique(inputs);
   return inputs;
 }
 

@@ -32,12 +32,17 @@ std::string explain_command(const Operation& operation, const SubjectInfo& subje
                           name(mode.denormals), operation.arguments(input)});
 }
 
-std::string with_input(std::string_view command, std::span<const std::string> input) {
+std::string_view without_input(std::string_view command) {
   const std::size_t end = command.rfind(end_of_options);
-  if (end == std::string_view::npos || input.empty()) return "";
+  return end != std::string_view::npos ? command.substr(0, end + end_of_options.size()) : "";
+}
+
+std::string with_input(std::string_view command, std::span<const std::string> input) {
+  const std::string_view start = without_input(command);
+  if (start.empty() || input.empty()) return "";
   std::vector<std::string> words(input.size());
   std::ranges::transform(input, words.begin(), shell_quoted);
-  return fmt::format("{}{}{}", command.substr(0, end), end_of_options, fmt::join(words, " "));
+  return fmt::format("{}{}", start, fmt::join(words, " "));
 }
 
 }  // namespace fpmath::inline subject

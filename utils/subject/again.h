@@ -27,5 +27,7 @@ struct CallWords {
 
 /// Such a command, for another input. It is empty if either is.
 [[nodiscard]] std::string with_input(std::string_view command, std::span<const std::string> input);
+/// What comes before such a command's input; empty if it is no such command.
+[[nodiscard]] std::string_view without_input(std::string_view command);
 
 }  // namespace fpmath::inline subject

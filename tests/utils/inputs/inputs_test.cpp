@@ -21,6 +21,30 @@ std::string bounds_of(const std::string& function, const std::string& range) {
   return describe(parse_range(operation, range), operation.format);
 }
 
+TEST(Number, EveryNanReadsBackFromItsText) {
+  Random random(1);
+  for (const Type type : all_types()) {
+    if (type.is_integer() || type.is_pair() || !layout_of(type.format()).has_infinity) continue;
+    const FormatLayout layout = layout_of(type.format());
+    for (int i = 0; i < 500; ++i) {
+      const Encoding fraction = 1 + (random.wide_up_to(layout.min_normal() - 2) >> i % 113);
+      const Encoding nan = layout.with_sign(layout.infinity() | fraction, i % 2 == 0);
+      EXPECT_TRUE(parse_number(type.argument_text(nan), type) == nan) << type.bits_text(nan);
+    }
+  }
+}
+
+TEST(Number, APayloadIsReadAsStrtodDoes) {
+  const auto read = [](const char* text) {
+    return static_cast<std::uint32_t>(parse_number(text, FormatId::binary32).value_or(0));
+  };
+  EXPECT_EQ(read("NaN(5)"), 0x7fc00005);
+  EXPECT_EQ(read("nan(0x7fc00001)"), 0x7fc00001);
+  EXPECT_EQ(read("-nan(ind)"), 0xffc00000);
+  for (const char* bad : {"snan(0)", "snan()", "snan(-1)", "snan(1.5)", "snan(1", "snan(1e99)"})
+    EXPECT_EQ(read(bad), 0) << bad;
+}
+
 TEST(Range, NamesComeFromTheThresholds) {
   EXPECT_EQ(bounds_of("expf", "core"), "[-10, 10]");
   EXPECT_EQ(bounds_of("expf", "finite"), "[-103, 88]");
@@ -196,7 +220,7 @@ TEST_F(TextFile, Arm) {
   const std::string text =
       "; head\nfunc=expf op1=3f800000 result=402df854.58a errno=0\n+ op1=7F800001\n"
       "func=atan2 op1=3ff00000.00000000 op2=80000000.00000000 result=0\n";
-  EXPECT_EQ(read("a.tst", text), "0x1p+0 snan ");
+  EXPECT_EQ(read("a.tst", text), "0x1p+0 snan(0x1) ");
   EXPECT_EQ(read("a.tst", text, "atan2"), "0x1p+0,-0x0p+0 ");
   EXPECT_EQ(read("a.tst", "func=expf op1=3f8000\n"), "a.tst:1: '3f8000' is not a binary32 number");
 }

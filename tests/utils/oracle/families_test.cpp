@@ -7,7 +7,9 @@
 #include "fpmath/utils/audit/sweep/tile.h"
 #include "fpmath/utils/inputs/aimed.h"
 #include "fpmath/utils/inputs/probes.h"
+#include "fpmath/utils/oracle/functions/data_model.h"
 #include "fpmath/utils/oracle/functions/function.h"
+#include "fpmath/utils/oracle/functions/opencl_forms.h"
 #include "fpmath/utils/support/error.h"
 #include "fpmath/utils/verdict/judge.h"
 
@@ -33,6 +35,13 @@ TEST(Operations, HaveTheNamesOfC) {
   EXPECT_EQ(declared("cexp"), "double _Complex(double _Complex)");
   EXPECT_EQ(find_operation("fromfp").older_form().signature.declaration(),
             "long(double, int, unsigned)");
+}
+
+TEST(Operations, HaveAnOpenClFormForEachDataModel) {
+  for (const FormatId format : {FormatId::x87, FormatId::binary64}) {
+    const Operation operation = in_model(find_operation("frexpl"), {.long_double = format});
+    EXPECT_EQ(opencl_form(operation).format, format);
+  }
 }
 
 TEST(Operations, ThatAreUnsupportedAreCalledThat) {

@@ -27,6 +27,7 @@
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/support/parallel.h"
 #include "fpmath/utils/support/random.h"
+#include "fpmath/utils/support/sort_unique.h"
 
 namespace fpmath::inline audit {
 namespace {
@@ -241,8 +242,7 @@ class Search {
         }
       }
     }
-    std::ranges::sort(inputs);
-    inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+    sort_unique(inputs);
     add_parts(are_probes ? judge_fixed("probes", inputs, "list") : judge_list(context_, inputs));
   }
 

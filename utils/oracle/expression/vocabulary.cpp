@@ -101,7 +101,7 @@ constexpr auto monotone_table = std::to_array<Monotone>({
 /// w = erfinv(x) solves w' = (√π/2) exp(w²). Each round of integration makes one more term right.
 Series erfinv_series(const Series& x) {
   const auto bounds = Bounds::of(x[0], x.precision() + 64);
-  if (!bounds || !bounds->is_above(-1) || !bounds->is_below(1)) return 1 / x.constant(0);
+  if (!bounds || !bounds->is_above(-1) || !bounds->is_below(1)) return x.indeterminate();
   Ball start;
   arb_hypgeom_erfinv(start.get(), bounds->low().get(), x.precision());
   if (!bounds->is_point()) {

@@ -178,7 +178,7 @@ void add_encodings(Table& table) {
   add_set_payload<false>(table);
   add_set_payload<true>(table);
   add_call(table, {.name = "canonicalize", .prototype = "int(T*, const T*)", .rules = exact},
-           {{"failure", {.value = mp::is_among({}), .match = Match::truth, .quick = Quick::zero}},
+           {{"failure", {.value = mp::is_among(no_class), .match = Match::truth, .quick = Quick::zero}},
             {"canonical", {.value = mpfr_set, .quick = Quick::first}}});
 }
 

@@ -21,6 +21,7 @@ inline void add_call(std::vector<Function>& table, const Function& call,
   int index = 0;
   for (const auto& [output, function] : results) {
     Function& entry = table.emplace_back(function);
+    entry.same_as = function.name;
     entry.name = call.name;
     entry.ending = call.ending;
     entry.prototype = call.prototype;

@@ -177,6 +177,9 @@ struct Function {
   /// Where there are several results: this one's name, and its place among them.
   std::string_view output{};
   int result_index = 0;
+  /// The function whose values it has, if any: `log1p` for `logp1`, and `sin` or `cos` for
+  /// `sincos`.
+  std::string same_as{};
   Evaluator value{};
   /// As `Signature` takes it.
   std::string_view prototype = value.prototype();

@@ -37,7 +37,7 @@ Series cbrt_of_positive(X x) { return exp(log(x) / x.constant(3)); }
 Series atan2_at(X x, Others y) {
   Series angle = atan(x / x.constant(y[0]));
   if (arb_is_positive(y[0].get()) != 0) return angle;
-  if (arb_contains_zero(x[0].get()) != 0) return 1 / x.constant(0);
+  if (arb_contains_zero(x[0].get()) != 0) return x.indeterminate();
   return arb_is_positive(x[0].get()) != 0 ? angle + x.pi() : angle - x.pi();
 }
 

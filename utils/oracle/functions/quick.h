@@ -7,7 +7,7 @@
 
 namespace fpmath::inline oracle {
 
-/// quick_forms.h defines those up to `last_in_doubles`, for doubles and for any format.
+/// quick_forms.h defines those up to `last_exact`, for doubles and for any format.
 enum class Quick : std::uint8_t {
   none,
 
@@ -71,7 +71,7 @@ enum class Quick : std::uint8_t {
   is_no_signaling_payload,
   nan_if_payload,
   nan_if_signaling_payload,
-  last_in_doubles = nan_if_signaling_payload,
+  last_exact = nan_if_signaling_payload,
 
   /// These five give stand-ins, and only for the 16-bit formats: quick_pairs.h.
   hypot,

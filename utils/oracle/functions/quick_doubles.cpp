@@ -33,7 +33,7 @@ constexpr auto loops_of(std::index_sequence<Forms...>) {
 void run_loop(Quick form, const QuickSetting& setting, std::span<const double> x, double y,
               double* values) {
   static constexpr auto loops =
-      loops_of(std::make_index_sequence<static_cast<std::size_t>(Quick::last_in_doubles) + 1>());
+      loops_of(std::make_index_sequence<static_cast<std::size_t>(Quick::last_exact) + 1>());
   loops[static_cast<std::size_t>(form)](setting, x, y, values);
 }
 
@@ -51,7 +51,7 @@ bool has_quick_doubles(const Operation& operation) {
 
 void quick_doubles(Quick form, const QuickSetting& setting, std::span<const double> x, double y,
                    double* values) {
-  if (form > Quick::last_in_doubles) return quick_pairs(form, setting.precision, x, y, values);
+  if (form > Quick::last_exact) return quick_pairs(form, setting.precision, x, y, values);
   HWY_DYNAMIC_DISPATCH(run_loop)(form, setting, x, y, values);
 }
 

@@ -17,7 +17,7 @@ class QuickCall {
   FPMATH_LANE QuickCall(const N& x, const N& y, const QuickSetting& setting)
       : x_(x), y_(y), setting_(setting) {}
 
-  /// `form` is one of those up to `Quick::last_in_doubles`. As a `std::integral_constant`, it
+  /// `form` is one of those up to `Quick::last_exact`. As a `std::integral_constant`, it
   /// spares the compiler the others.
   template <typename Form>
   [[nodiscard]] FPMATH_LANE N value(Form form) const {

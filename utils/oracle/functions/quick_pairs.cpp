@@ -93,10 +93,13 @@ HWY_INLINE Doubles hypot_of(Doubles x, Doubles y) {
 
 /// For a positive x other than 1.
 HWY_INLINE Doubles positive_power(Doubles x, Doubles y, const PowerTables& tables) {
+  // x = 2^e m, with m in [3/4, 3/2), so 2^e is the binade of 4x/3. The 2^-30 keeps the rounded
+  // product from falling short at m = 3/4.
   const Integers binade = low_bits(x * all(4.0 / 3 + 0x1p-30), std::int64_t{0x7ff} << 52);
   const Doubles exponent =
       hn::BitCast(d, hn::Or(hn::ShiftRight<52>(binade), hn::BitCast(di, all(integer_shift)))) -
       all(integer_shift + 1023);
+  // The exponent fields of 2^e and 2^-e add up to 2046.
   const Doubles scaled = x * hn::BitCast(d, hn::Set(di, std::int64_t{2046} << 52) - binade);
   const Integers index = low_bits((scaled - all(0.75)) * all(0x1p11) + all(integer_shift), 2047);
   const Doubles t = y * (exponent + hn::GatherIndex(d, tables.logarithms.data(), index));

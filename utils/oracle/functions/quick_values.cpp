@@ -119,7 +119,7 @@ bool has_quick_values(const Operation& operation) {
   const Quick form = operation.function->quick;
   // A quotient or root has too few bits for binary128.
   const bool is_cut = form == Quick::divide || form == Quick::sqrt;
-  return form != Quick::none && (form <= Quick::last_in_doubles || form >= Quick::next_toward) &&
+  return form != Quick::none && (form <= Quick::last_exact || form >= Quick::next_toward) &&
          !operation.is_judged_by_distance() && operation.result_type().width() >= 16 &&
          (!is_cut || operation.result_type().precision() <= 64);
 }

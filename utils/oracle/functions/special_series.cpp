@@ -87,7 +87,8 @@ std::array<Series, 2> hankel_sums(int order, const Series& t) {
 
 }  // namespace
 
-Series log_abs(const Series& x) { return log(is_negative(x) ? -x : x); }
+/// log |x|, for a series whose constant term keeps one sign.
+static Series log_abs(const Series& x) { return log(is_negative(x) ? -x : x); }
 
 Series log_gamma(const Series& x) {
   if (!is_negative(x)) return x.apply(arb_poly_lgamma_series);
@@ -117,7 +118,7 @@ Series bessel_j(int order, const Series& x) {
 
 Series bessel_y(int order, const Series& x) {
   const Ball lowest = arb_is_exact(x[0].get()) != 0 ? x[0] : Ball(x[0].lower());
-  if (arb_is_positive(x[0].get()) == 0) return 1 / x.constant(0);
+  if (arb_is_positive(x[0].get()) == 0) return x.indeterminate();
   const auto value = [&](int n) {
     Ball y = bessel_at(arb_hypgeom_bessel_y, n, lowest, x.precision());
     if (arb_equal(x[0].get(), lowest.get()) != 0) return y;

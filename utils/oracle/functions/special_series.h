@@ -5,8 +5,6 @@
 
 namespace fpmath::inline oracle {
 
-/// log |x|, for a series whose constant term keeps one sign.
-[[nodiscard]] Series log_abs(const Series& x);
 /// log |Γ(x)| and Γ(x), on both sides of 0.
 [[nodiscard]] Series log_gamma(const Series& x);
 [[nodiscard]] Series gamma(const Series& x);

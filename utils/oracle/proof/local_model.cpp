@@ -7,6 +7,7 @@
 
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/proof/fine_polynomial.h"
+#include "fpmath/utils/oracle/proof/progression_series.h"
 
 namespace fpmath::inline oracle {
 namespace {
@@ -89,9 +90,7 @@ std::optional<LocalModel> LocalModel::around(const Operation& operation, const I
   const bool has_types =
       is_fine ? argument.width() <= 64 : argument.width() <= widest && result.width() <= 64;
   if (!operation.function->series || argument != operation.type || !has_types) return std::nullopt;
-  for (int i = 0; i < operation.arity(); ++i) {
-    if (!std::isfinite(operation.argument_type(i).approximate(centre[i]))) return std::nullopt;
-  }
+  if (!has_finite_arguments(operation, centre)) return std::nullopt;
   const double x = argument.approximate(centre[0]);
 
   LocalModel local;
@@ -102,7 +101,7 @@ std::optional<LocalModel> LocalModel::around(const Operation& operation, const I
     const Encoding fraction = centre[0] & (own.min_normal() - 1);
     const auto room =
         static_cast<std::uint64_t>(std::min(fraction, own.min_normal() - 1 - fraction));
-    spacing = std::max(std::ilogb(x), own.emin) - own.fraction_width();
+    spacing = spacing_at(argument, centre[0]);
     local.reach_ =
         std::min({wanted_reach, static_cast<int>(std::bit_width(room)) - 1, own.precision - 5});
   }

@@ -11,7 +11,7 @@ namespace fpmath::inline oracle {
 
 class LocalModel {
  public:
-  /// No reference is further than this many ULPs from the exact value.
+  /// No reference is further than this many ULPs from the exact value, but see `LocalPolynomial`.
   static constexpr double tolerance = LocalPolynomial::tolerance;
 
   /// A model for first arguments up to 2^`wanted_reach` steps from that of `centre`, or fewer.

@@ -57,7 +57,7 @@ template <Format F>
 /// The absolute value of a function at position u in [-1, 1], in units of its smallest ULP there.
 struct LocalPolynomial {
   static constexpr int most_terms = 13;
-  /// No `margin` is larger.
+  /// No `margin` is larger, but that of a `fine_polynomial`: it may reach `stand_in_tolerance`.
   static constexpr double tolerance = 0x1p-24;
 
   /// From the highest degree. The first `small_count` are summed in plain doubles.

@@ -27,6 +27,13 @@ bool has_series_in(const Operation& operation, int argument) {
          (function.series_of_any || (argument == 0 && function.series));
 }
 
+bool has_finite_arguments(const Operation& operation, const Input& input) {
+  for (int k = 0; k < operation.arity(); ++k) {
+    if (!std::isfinite(operation.argument_type(k).approximate(input[k]))) return false;
+  }
+  return true;
+}
+
 int spacing_at(Type type, Encoding x) {
   return visit_any_format(type.format(),
                           [&]<Format F>(F) { return FPBits<F>::from_bits(x).ulp_exponent(); });

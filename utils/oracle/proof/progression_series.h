@@ -12,6 +12,8 @@ namespace fpmath::inline oracle {
 /// Whether the function has a series in this argument.
 [[nodiscard]] bool has_series_in(const Operation& operation, int argument);
 
+[[nodiscard]] bool has_finite_arguments(const Operation& operation, const Input& input);
+
 /// The numbers of the binade of `x` are 2^spacing apart.
 [[nodiscard]] int spacing_at(Type type, Encoding x);
 

@@ -43,13 +43,6 @@ Ball nearest_multiple(const Ball& x, int exponent) {
   return times_power_of_two(std::move(multiple), exponent);
 }
 
-bool has_finite_arguments(const Operation& operation, const Input& input) {
-  for (int k = 0; k < operation.arity(); ++k) {
-    if (!std::isfinite(operation.argument_type(k).approximate(input[k]))) return false;
-  }
-  return true;
-}
-
 Int128 product(std::int64_t a, std::int64_t b) { return Int128{a} * b; }
 
 }  // namespace

@@ -43,7 +43,7 @@ class WideModel {
 
   [[nodiscard]] int reach() const { return reach_; }
   /// In ULPs, it bounds the distance from a value to the exact one. It is 0 if every value is sure
-  /// to round as the exact one does, and is then within `stand_in_tolerance`.
+  /// to round as the exact one does. Each value is then within `stand_in_tolerance`.
   [[nodiscard]] double margin() const { return margin_; }
   /// About how many ULPs its values span.
   [[nodiscard]] double variation() const { return variation_; }

@@ -20,7 +20,7 @@ namespace fpmath::inline oracle {
           other << 64 | lower_limb(lowest)};
 }
 
-/// The operands have at most 254 bits, and so many of the sum's are right.
+/// The operands have at most 254 bits. The sum's first 254 are right.
 [[nodiscard]] constexpr Dyadic operator+(Dyadic large, Dyadic small) {
   if (is_smaller(large, small)) std::swap(large, small);
   const bool cancels = large.negative != small.negative;

@@ -164,7 +164,7 @@ Json page_detail(const Entry<Accuracy>& entry, std::size_t most_bars) {
   if (!worst.empty() && !row.worst_correct.empty()) worst += "; correct is " + row.worst_correct;
   detail["worst"] = worst;
   detail["again"] = row.again;
-  detail["explain"] = trimmed(with_input(row.again, Arguments{""}));
+  detail["explain"] = trimmed(without_input(row.again));
   detail["intervals"] = page_intervals(row);
   detail["intervalCount"] = row.intervals_over_limit.size();
   if (row.limit && is_in_plain_ulps(*row.limit)) detail["plainLimit"] = row.limit->max_ulp;
