@@ -173,5 +173,8 @@ def test_a_failure_at_one_nan_repeats(fpmath, bits, text):
     fpmath("explain", "--json", "again.json", *shlex.split(row["again"])[2:], status=None)
     (again,) = json.loads(Path("again.json").read_text())["results"]
     assert again["result"] == "0x0p+0" and f'("{text[-4:-1]}")' in again["reproducer"]
+    right = library("right.so", "float f(float x) { return x + x; }")
+    fpmath(*words[:2], *right, *words[-5:], "--json", "right.json")
+    assert f"-- '{text}'" in fpmath("compare", "right.json", "report.json", status=1).stdout
     fpmath("report", "report.json", "-o", "report.md", status=None)
     assert f"-- '{text}'" in Path("report.md").read_text()

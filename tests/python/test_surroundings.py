@@ -158,6 +158,32 @@ def test_a_known_failure_does_not_change_with_an_integer_that_c_leaves_open(fpma
     fpmath(*words, *remquo(6))
 
 
+@pytest.mark.parametrize("real, suffix", [("float", "f"), ("double", ""), ("long double", "l")])
+def test_a_nan_that_is_not_stored_is_wrong(fpmath, real, suffix):
+    for store, status in ("*whole = x", 0), ("(void)0", 1):
+        modf = library(f"{real} f({real} x, {real}* whole) {{ {store}; return x; }}")
+        fpmath("audit", f"modf{suffix}", *modf, "--range", "nan", "--correctly-rounded", status=status)
+
+
+def test_no_small_quotient_may_be_left_unstored(fpmath):
+    remquo = library("float f(float x, float y, int* q) { return remainderf(x, y); }")
+    Path("pairs.wc").write_text("".join(f"{x},1\n" for x in range(-7, 8)))
+    rows = fpmath.json("audit", "remquof", *remquo, "--inputs", "pairs.wc")["results"]
+    assert [row["misrounded"] for row in rows] == [0, 15]
+
+
+def test_an_argument_behind_a_pointer_may_not_change(fpmath):
+    root = library("float f(const float* x) { float y = sqrtf(*x); if (*x == 0x1.00005p0f) *(float*)x = 0; return y; }")
+    said = fpmath(*SWEEP, *root, status=3).stderr
+    assert "sqrtf(0x1.00005p+0)" in said and "wrote to its const argument" in said
+
+
+@pytest.mark.parametrize("offset", [-64, -16, -9, -1, 1, 16, 64])
+def test_a_stray_write_near_a_result_is_seen(fpmath, offset):
+    said = fpmath("audit", "frexpf", *SWEEP[2:], *frexp_then(f"if (x == 0x1.00005p0f) e[{offset}] = 1;"), status=None)
+    assert said.returncode == 3 and "frexpf(0x1.00005p+0)" in said.stderr
+
+
 def test_a_diff_counts_a_second_result_only_where_c_fixes_it(fpmath):
     Path("lib.c").write_text(HEADERS + "float frexpf(float x, int* e) { *e = 77; return x; }")
     cc("-w", "-fPIC", "-shared", "-fno-builtin", "lib.c", "-o", "lib.so")

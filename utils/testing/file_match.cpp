@@ -39,8 +39,8 @@ Result match_cases(mpfr::Operation operation, const std::string& path, const Num
       for (std::size_t i = 0; const Number& argument : arguments.all()) {
         type_of(argument).store(input[i++], argument.address);
       }
-      // A result that is not stored must not look like the one before.
-      for (const Number& result : results.all()) std::memset(result.address, 'Z', result.bytes);
+      for (const Number& result : results.all())
+        std::memset(result.address, unwritten_byte, result.bytes);
       {
         const ScopedMode scope(Mode{rounding, denormals});
         call();

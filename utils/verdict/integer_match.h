@@ -6,6 +6,7 @@
 #include "fpmath/math/fp/lane.h"
 #include "fpmath/utils/oracle/functions/function.h"
 #include "fpmath/utils/oracle/types/dyadic.h"
+#include "fpmath/utils/oracle/types/signature.h"
 
 namespace fpmath::inline verdict {
 
@@ -40,8 +41,12 @@ struct ExactInteger {
   }
   if (match == Match::truth) return (given != 0) == (exact.value != 0);
   if (match != Match::low_bits && match != Match::seven_low_bits) return given == exact.value;
+  const int mask = match == Match::low_bits ? 7 : 127;
+  // Its low bits may happen to fit, but no library pads a small quotient so.
+  constexpr std::uint32_t unwritten = 0x0101'0101U * static_cast<std::uint8_t>(unwritten_byte);
+  if (result == unwritten && exact.value >= -mask) return false;
   const bool sign_fits = given == 0 || (exact.value != 0 && (given < 0) == (exact.value < 0));
-  return sign_fits && ((given - exact.value) & (match == Match::low_bits ? 7 : 127)) == 0;
+  return sign_fits && ((given - exact.value) & mask) == 0;
 }
 
 /// Whether the result equals `value`, which is as `ExactInteger` takes it, or a NaN leaves it open.

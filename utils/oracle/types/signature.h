@@ -14,6 +14,10 @@ namespace fpmath::inline oracle {
 inline constexpr int max_arguments = 4;
 inline constexpr int max_results = 2;
 
+/// What fills the place of a result before a call, so that one which is not stored looks like no
+/// zero and like no earlier result. In every format it makes a large number, and no NaN.
+inline constexpr char unwritten_byte = '\xdb';
+
 /// The encodings of a call's arguments. Those past the last are 0.
 using Input = std::array<Encoding, max_arguments>;
 /// The encodings of its results.

@@ -58,7 +58,7 @@ std::optional<std::string> changed_input(std::string_view format, const Binade& 
   }
   const auto x = only_solution(weight, moment, first, last);
   if (!x) return std::nullopt;
-  return hex(decode(*id, *x));
+  return Type(*id).argument_text(*x);
 }
 
 }  // namespace fpmath::report

@@ -54,8 +54,8 @@ std::string one_text(const Explanation& one) {
   const Observation& seen = one.observed;
   Table numbers({{""}, {""}, {""}, {""}});
   const auto add = [&](const std::string& label, Type type, Encoding encoding) {
-    numbers.add(
-        {label, type.text(encoding), type.bits_text(encoding), type.decimal_text(encoding)});
+    numbers.add({label, type.argument_text(encoding), type.bits_text(encoding),
+                 type.decimal_text(encoding)});
   };
   for (int i = 0; i < one.operation.arity(); ++i) {
     add(std::string(1, "xyzw"[i]), one.operation.argument_type(i), one.input[i]);

@@ -10,8 +10,6 @@
 namespace fpmath::inline subject {
 namespace {
 
-constexpr char unstored = 'Z';
-
 /// What a result's pointers point into: a fence, room for a vector with gaps, and a fence.
 struct alignas(64) ResultMemory {
   static constexpr std::size_t fence = 256;
@@ -64,7 +62,7 @@ struct MixedCalls {
     frame.returned = first_stored > 0 ? frame.results.data() : &frame.unused;
     std::array<ResultMemory, max_results> memory;
     for (std::size_t k = first_stored; k < results.size(); ++k) {
-      memory[k].bytes.fill(unstored);
+      memory[k].bytes.fill(unwritten_byte);
       point_at(memory[k].start(), results[k].bytes() * (gaps ? 2 : 1), k, frame);
     }
     for (std::size_t i = 0; i < batch.count; i += lanes) {
@@ -79,18 +77,18 @@ struct MixedCalls {
           std::memcpy(to, frame.results[k].data(), used * size);
         } else if (!gaps) {
           std::memcpy(to, memory[k].start(), used * size);
-          std::memset(memory[k].start(), unstored, lanes * size);
+          std::memset(memory[k].start(), unwritten_byte, lanes * size);
         }
         for (std::size_t lane = 0; gaps && k >= first_stored && lane < lanes; ++lane) {
           char* const from = memory[k].start() + 2 * lane * size;
           if (lane < used) std::memcpy(to + lane * size, from, size);
-          std::memset(from, unstored, size);
+          std::memset(from, unwritten_byte, size);
         }
       }
     }
     return std::all_of(memory.begin() + first_stored, memory.begin() + results.size(),
                        [](const ResultMemory& one) {
-                         return one.bytes[0] == unstored &&
+                         return one.bytes[0] == unwritten_byte &&
                                 std::memcmp(one.bytes.data(), &one.bytes[1],
                                             one.bytes.size() - 1) == 0;
                        });

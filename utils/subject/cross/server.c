@@ -184,9 +184,11 @@ struct Entry {
   Function function;
 };
 
-// A result that a function does not store must not look like the one before, or like a zero.
+// The same as `unwritten_byte` in signature.h, which says what it is for.
+#define UNWRITTEN '\xdb'
+
 static inline void* unwritten(void* bytes, unsigned size) {
-  while (size-- > 0) ((char*)bytes)[size] = 'Z';
+  while (size-- > 0) ((char*)bytes)[size] = UNWRITTEN;
   return bytes;
 }
 
@@ -203,7 +205,7 @@ static inline void* guarded_number(Guarded* place) {
 
 static inline void check_guards(Guarded* place, unsigned number_size) {
   unwritten(place->number, number_size);
-  for (unsigned k = 0; k < sizeof *place; ++k) wrote_beside |= ((char*)place)[k] != 'Z';
+  for (unsigned k = 0; k < sizeof *place; ++k) wrote_beside |= ((char*)place)[k] != UNWRITTEN;
 }
 
 // TABLE

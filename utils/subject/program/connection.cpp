@@ -165,8 +165,7 @@ bool Connection::call(const Signature& signature, const Batch& batch, Mode mode)
     place += column.size();
   }
   place = &arena_.room()[protocol::shared_results];
-  // A result that is not stored must not look like the one before, or like a zero.
-  std::memset(place, 'Z', batch.count * row_bytes(results));
+  std::memset(place, unwritten_byte, batch.count * row_bytes(results));
   message_ = packed(head_of(Kind::shared_call, batch.count, mode, 0));
   const Head reply = send_expecting(0);
   for (std::size_t k = 0; k < results.size(); ++k) {
