@@ -37,7 +37,11 @@ void compare_number(const std::string& text, FormatId format, F (*convert)(const
 void number(const std::string& text) {
   compare_number(text, FormatId::binary32, std::strtof);
   compare_number(text, FormatId::binary64, std::strtod);
-  (void)parse_number(text, FormatId::binary16, Rounding::up);
+  for (const Type type : {FormatId::binary16, FormatId::x87, FormatId::binary128}) {
+    const std::optional<Encoding> read = parse_number(text, type, Rounding::up);
+    require(!read || parse_number(type.argument_text(*read), type) == read,
+            "a number that was written reads back the same");
+  }
   (void)parse_number(text, FormatId::bfloat16, Rounding::down);
 }
 

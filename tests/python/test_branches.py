@@ -167,7 +167,8 @@ def test_the_lines_of_unreached_branches_and_a_cover_are_given(fpmath, range_):
                 return exp(x);
               }"""
     branches = search(fpmath, "exp", source(code), "--range", range_, "--export", "cover.wc")["branches"]
-    assert [(Path(one["file"]).name, one["line"]) for one in branches["unreached"]] == [("f.c", PRELUDE.count("\n") + 2)]
+    second_line = PRELUDE.count("\n") + 2
+    assert [(Path(one["file"]).name, one["line"]) for one in branches["unreached"]] == [("f.c", second_line)]
     assert 0 < branches["reached"] < branches["total"]
     special = float.fromhex("0x1.0000000012345p0")
     assert f"{special.hex()} # {float(Decimal(special).exp()).hex()}\n" in Path("cover.wc").read_text()

@@ -128,7 +128,8 @@ SideEffects CpuSubject::effects_on_memory() const {
     return bytes;
   };
   // Both inputs have been called before, so whatever is set up once has been.
-  if (memory_after(inputs[0]) == memory_after(inputs[1])) return {};
+  const std::string after_last = memory_after(inputs[1]);
+  if (memory_after(inputs[0]) == after_last) return {};
   return {{no_input, "static_memory",
            fmt::format(
                "{} writes to static memory: if threads call it at once, it may give a result that "
