@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(fpmath VERSION 0.2.0 LANGUAGES C CXX
+project(fpmath VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Conformance and performance harness for floating-point math")
 
 option(FPMATH_BUILD_TESTS "Provide the check-fpmath targets" ${PROJECT_IS_TOP_LEVEL})
